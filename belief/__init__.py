@@ -1,0 +1,1 @@
+"""Mass functions and capacities, exact and symbolic."""

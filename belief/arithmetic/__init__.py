@@ -1,0 +1,1 @@
+"""Exact numbers: reading them, packing them, and deciding their signs."""

@@ -1,0 +1,68 @@
+"""Stated limits on operations whose cost can explode, and the way to change them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from numbers import Real
+from types import MappingProxyType
+
+from belief.errors import InputError, LimitError, brief
+
+LIMITS: dict[str, Limit] = {}
+_changed: ContextVar[Mapping[str, float]] = ContextVar("limits", default=MappingProxyType({}))
+
+
+@dataclass(frozen=True)
+class Limit:
+    """One limit, declared beside the code that it guards. `unit` says what is counted."""
+
+    name: str
+    default: int
+    unit: str
+    package: str = "belief"
+
+    def __post_init__(self) -> None:
+        LIMITS[self.name] = self
+
+    @property
+    def value(self) -> float:
+        """The limit now in force."""
+        return _changed.get().get(self.name, self.default)
+
+    def check(self, size: int, job: str, remedy: str = "") -> None:
+        """Refuse `job` if its `size` is past the limit. `remedy` is a sentence."""
+        if size > self.value:
+            shown = f"{size:,}" if size < 10**18 else f"about 2^{int(size).bit_length() - 1}"
+            raise LimitError(
+                f"{job} needs {shown} {self.unit}, and the limit is {self.value:,}. "
+                f"{remedy}{' ' if remedy else ''}"
+                f"To raise the limit, use `with {self.package}.limits({self.name}=...)`."
+            )
+
+
+@contextmanager
+def limits(**values: float) -> Iterator[None]:
+    """Change named limits inside a `with` block; `math.inf` lifts one.
+
+    Each package knows its own limits and those of the packages below it.
+
+    >>> import belief
+    >>> with belief.limits(table_labels=1):
+    ...     belief.SetFunction(["a", "b"], {}, default=0)
+    Traceback (most recent call last):
+    belief.errors.LimitError: A table of all events needs 2 labels, and the limit is 1. ...
+    """
+    for name, value in values.items():
+        if name not in LIMITS:
+            known = ", ".join(sorted(LIMITS))
+            raise InputError(f"There is no limit called {name!r} here. The limits are: {known}.")
+        if not (isinstance(value, Real) and value >= 0):
+            raise InputError(f"The limit {name} must be a number of 0 or more, not {brief(value)}.")
+    token = _changed.set({**_changed.get(), **values})
+    try:
+        yield
+    finally:
+        _changed.reset(token)

@@ -1,0 +1,1 @@
+"""Credal sets, exact and with certificates."""
