@@ -2,8 +2,16 @@
 
 from credal.polyhedra.certificates import Infeasible, Optimal, Outcome, Unbounded
 from credal.polyhedra.conversion import Generators, convex_hull, generators
+from credal.polyhedra.interior import (
+    affine_dimension,
+    dimension,
+    implicit_equalities,
+    interior_point,
+)
 from credal.polyhedra.polyhedron import Polyhedron
 from credal.polyhedra.program import LinearProgram
+from credal.polyhedra.redundancy import essential_rows, extreme_points
+from credal.polyhedra.walk import iterate_vertices
 
 __all__ = [
     "Generators",
@@ -13,6 +21,13 @@ __all__ = [
     "Outcome",
     "Polyhedron",
     "Unbounded",
+    "affine_dimension",
     "convex_hull",
+    "dimension",
+    "essential_rows",
+    "extreme_points",
     "generators",
+    "implicit_equalities",
+    "interior_point",
+    "iterate_vertices",
 ]

@@ -13,7 +13,7 @@ import numpy as np
 
 from belief.budget import Limit
 from belief.progress import progress
-from credal.polyhedra.integers import Array, cross, primitive, product
+from credal.polyhedra.integers import Array, cross, narrowed, primitive, product, to_flint
 
 ENUMERATION = Limit("enumeration", 200_000, "vertices or facets at one step", "credal")
 _BLOCK = 1 << 17  # words handled at once: they stay in the cache, and Ctrl-C is seen between blocks
@@ -32,18 +32,7 @@ def extreme_rays(inequalities: Array, equalities: Array, job: str, remedy: str) 
 
     `job` and `remedy` go into the progress bar and the refusal.
     """
-    size = inequalities.shape[1]
-    lines = np.eye(size, dtype=np.int64)
-    for row in equalities:
-        lines, _ = _split_lines(lines, row)
-    rays = np.zeros((0, size), dtype=np.int64)
-    later = []
-    for row in inequalities:
-        lines, ray = _split_lines(lines, row)
-        if ray is None:
-            later.append(row)
-        else:
-            rays = np.vstack([_eliminate(rays, ray, row), ray])
+    rays, lines, later = _first_cone(inequalities, equalities)
     rank = len(rays)
     tight = _pack(~np.eye(rank, dtype=bool))
     used = rank
@@ -70,22 +59,30 @@ def extreme_rays(inequalities: Array, equalities: Array, job: str, remedy: str) 
     return Cone(rays, lines)
 
 
-def _split_lines(lines: Array, row: Array) -> tuple[Array, Array | None]:
-    """The lines on which `row` is 0, and a direction in which it grows, if there is one."""
-    if not len(lines):
-        return lines, None
-    values = product(lines, row)
-    crossing = values.nonzero()[0]
-    if not len(crossing):
-        return lines, None
-    chosen = crossing[0]
-    ray = lines[chosen] if values[chosen] > 0 else -lines[chosen]
-    return _eliminate(np.delete(lines, chosen, axis=0), ray, row), ray
+def null_space(rows: Array) -> Array:
+    """A basis, as rows of integers, of the z with `rows @ z == 0`."""
+    return _first_cone(rows[:0], rows)[1]
 
 
-def _eliminate(vectors: Array, ray: Array, row: Array) -> Array:
-    """The vectors, moved along `ray` until `row` is 0 on them."""
-    return primitive(cross(product(ray[None], row), vectors, product(vectors, row)[:, None], ray))
+def _first_cone(inequalities: Array, equalities: Array) -> tuple[Array, Array, Array]:
+    """The rays and lines under the first independent constraints, and the other inequalities.
+
+    Ray i meets all of those constraints with equality but the i-th inequality.
+    """
+    rows = np.vstack([equalities, inequalities])
+    count, size = rows.shape
+    echelon, scale, _ = to_flint(np.hstack([rows.T, np.eye(size, dtype=np.int8)])).rref()
+    pivots, column = np.empty(size, dtype=np.intp), 0
+    for i in range(size):
+        while not echelon[i, column]:
+            column += 1
+        pivots[i] = column
+    sign = 1 if scale > 0 else -1
+    inverse = [sign * int(echelon[i, count + j]) for i in range(size) for j in range(size)]
+    vectors = primitive(narrowed(np.array(inverse, dtype=object).reshape(size, size)))
+    is_ray = (pivots >= len(equalities)) & (pivots < count)
+    later = np.delete(inequalities, pivots[is_ray] - len(equalities), axis=0)
+    return vectors[is_ray], vectors[pivots >= count], later
 
 
 def _pack(marks: Array) -> Array:

@@ -41,13 +41,10 @@ def generators(polyhedron: Polyhedron) -> Generators:
     >>> sorted(generators(Polyhedron([[1, 1], [3, 0]], [1, 1], equal=[0])).points())
     [(1/3, 2/3), (1, 0)]
     """
-    width = len(polyhedron.free)
-    # A ray (t, y) stands for the point y / (t * denominator), which keeps the rows small.
-    rows = np.column_stack([-polyhedron.numerators, polyhedron.rows])
-    signs = np.eye(width + 1, dtype=np.int64)[np.append(True, ~polyhedron.free)]
+    rows, equal = polyhedron.homogeneous()
     cone = extreme_rays(
-        np.vstack([signs, rows[~polyhedron.equal]]),
-        rows[polyhedron.equal],
+        np.vstack([np.eye(1, rows.shape[1], dtype=np.int64), rows[~equal]]),
+        rows[equal],
         "Listing the vertices",
         "Iterate over them instead, which needs no list.",
     )
@@ -75,7 +72,7 @@ def convex_hull(
     >>> sorted(zip(hull.rows.tolist(), hull.bounds))
     [([-2], -3), ([1], 0)]
     """
-    points = homogeneous(numerators, denominators)
+    points = homogeneous_points(numerators, denominators)
     width = points.shape[1] - 1
     cone = extreme_rays(
         np.vstack([points, _directions(rays, width, "rays")]),
@@ -91,7 +88,7 @@ def convex_hull(
     return Polyhedron(rows[:, 1:], -rows[:, 0], equal=range(len(cone.lines)), free=True)
 
 
-def homogeneous(numerators: Any, denominators: Any) -> Array:
+def homogeneous_points(numerators: Any, denominators: Any) -> Array:
     """One or more points, each as the least integer multiple of `(1, point)`."""
     table = integer_matrix(numerators, "points")
     if not len(table):

@@ -107,6 +107,17 @@ def primitive(rows: Array) -> Array:
     return narrowed(rows // divisors[:, None])
 
 
+def least_ratio(indices: Array, tops: Array, bottoms: Array) -> int:
+    """The first of the indices at which `abs(tops / bottoms)` is least."""
+    best, least_top, least_bottom = -1, 1, 0
+    for index, top, bottom in zip(
+        indices.tolist(), abs(tops[indices]).tolist(), abs(bottoms[indices]).tolist(), strict=True
+    ):
+        if top * least_bottom < least_top * bottom:
+            best, least_top, least_bottom = index, top, bottom
+    return best
+
+
 def to_flint(matrix: Array) -> fmpz_mat:
     """The matrix as FLINT's."""
     return fmpz_mat(*matrix.shape, matrix.ravel().tolist())

@@ -13,7 +13,7 @@ import numpy as np
 from belief.progress import progress
 from credal.polyhedra.basis import Basis
 from credal.polyhedra.certificates import Infeasible, Scaled, Unbounded
-from credal.polyhedra.integers import Array, fractions, primitive
+from credal.polyhedra.integers import Array, fractions, least_ratio, primitive
 from credal.polyhedra.polyhedron import Polyhedron
 
 
@@ -39,7 +39,7 @@ def make_feasible(basis: Basis, cost: Array) -> Basis | Infeasible:
         if not len(helpful):
             rates[leaving] = -sign * denominator
             return Infeasible(fractions(primitive(-rates[None, basis.width :])[0], 1))
-        entering = _least_ratio(helpful, prices, rates)
+        entering = least_ratio(helpful, prices, rates)
         if prices[entering]:
             guard.moved()
             rates[leaving] = -sign * denominator
@@ -66,7 +66,7 @@ def make_optimal(basis: Basis, cost: Array) -> tuple[Basis, Scaled | Unbounded]:
         if not len(blocking):
             ray = primitive(step[None, : basis.width])[0]
             return basis, Unbounded(fractions(*basis.point), fractions(ray, 1))
-        leaving = _least_ratio(blocking, basis.values, step)
+        leaving = least_ratio(blocking, basis.values, step)
         if basis.values[leaving]:
             guard.moved()
         basis = basis.exchanged(entering, leaving)
@@ -110,15 +110,4 @@ def _kinds(polyhedron: Polyhedron) -> tuple[Array, Array, Array]:
 
 
 def _largest(indices: Array, values: Array, times: Array | int, over: Array | int) -> int:
-    return _least_ratio(indices, np.broadcast_to(over, len(values)).astype(object), values * times)
-
-
-def _least_ratio(indices: Array, tops: Array, bottoms: Array) -> int:
-    """The first of the indices at which `abs(tops / bottoms)` is least."""
-    best, least_top, least_bottom = -1, 1, 0
-    for index, top, bottom in zip(
-        indices.tolist(), abs(tops[indices]), abs(bottoms[indices]), strict=True
-    ):
-        if top * least_bottom < least_top * bottom:
-            best, least_top, least_bottom = index, top, bottom
-    return best
+    return least_ratio(indices, np.broadcast_to(over, len(values)).astype(object), values * times)

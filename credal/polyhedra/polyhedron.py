@@ -76,6 +76,15 @@ class Polyhedron:
             raise InputError(f"The {name} needs {len(self.free)} numbers, not {len(numerators)}.")
         return numerators, denominator
 
+    def homogeneous(self) -> tuple[Array, Array]:
+        """Every constraint as a row that acts on `(1, denominator * x)`, and which are equalities.
+
+        The signs of the variables that are not free come first, and then `rows`.
+        """
+        signs = np.eye(len(self.free) + 1, dtype=np.int64)[1:][~self.free]
+        rows = np.vstack([signs, np.column_stack([-self.numerators, self.rows])])
+        return rows, np.concatenate([np.zeros(len(signs), dtype=bool), self.equal])
+
     def contains(self, point: Iterable[Any]) -> bool:
         """Whether a point of rationals meets every constraint."""
         numerators, denominator = self.vector(point, "point")
