@@ -77,6 +77,11 @@ class Basis:
         broken[equal] = self.values[equal] != 0
         return broken.nonzero()[0]
 
+    @cached_property
+    def on_rows(self) -> Array:
+        """The mask of the rows that the point meets with equality."""
+        return self.values[self.width :] == 0
+
     def prices(self, cost: Array) -> tuple[Array, int]:
         """How `cost @ x` grows with each quantity that is not basic, and a positive denominator.
 

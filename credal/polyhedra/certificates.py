@@ -30,6 +30,11 @@ class Optimal:
     scaled_reduced_costs: Scaled = field(repr=False)
     tight: Array = field(repr=False)
 
+    def __post_init__(self) -> None:
+        # Outcomes share these arrays with each other and with their program.
+        for array in self.scaled_point[0], self.tight:
+            array.flags.writeable = False
+
     @cached_property
     def point(self) -> tuple[fmpq, ...]:
         """A point of the polyhedron; a vertex if no variable is free."""

@@ -1,22 +1,30 @@
 """The double description method: the extreme rays of a cone, on integers.
 
-Constraints are added one at a time. Each ray carries the set of the inequalities that it meets with
-equality, as bits, and two rays are adjacent if no third one meets all that both do.
+Constraints are added one at a time. Each drops the rays that break it, and makes a new ray between
+each of those and each adjacent ray that is strictly inside.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from belief.budget import Limit
 from belief.progress import progress
-from credal.polyhedra.integers import Array, cross, narrowed, primitive, product, to_flint
+from credal.polyhedra.adjacency import adjacent_pairs, pack
+from credal.polyhedra.integers import (
+    Array,
+    approximate,
+    cross,
+    narrowed,
+    primitive,
+    product,
+    to_flint,
+)
 
-ENUMERATION = Limit("enumeration", 200_000, "vertices or facets at one step", "credal")
-_BLOCK = 1 << 17  # words handled at once: they stay in the cache, and Ctrl-C is seen between blocks
+ENUMERATION = Limit("enumeration", 2_000_000, "coordinates", "credal")
+_SAMPLE = 48
 
 
 @dataclass(frozen=True)
@@ -34,18 +42,20 @@ def extreme_rays(inequalities: Array, equalities: Array, job: str, remedy: str) 
     """
     rays, lines, later = _first_cone(inequalities, equalities)
     rank = len(rays)
-    tight = _pack(~np.eye(rank, dtype=bool))
+    tight = pack(~np.eye(rank, dtype=bool))
     used = rank
-    for row in progress(later, job):
+    waiting, rough = list(range(len(later))), approximate(later)
+    for _ in progress(range(len(later)), job):
+        row = later[waiting.pop(_deepest_cut(rough[waiting[:_SAMPLE]], rays))]
         values = product(rays, row)
         inside, outside = (values > 0).nonzero()[0], (values < 0).nonzero()[0]
         if not len(outside):
             continue
         kept = (values >= 0).nonzero()[0]
         pairs, count = [np.zeros((2, 0), dtype=np.intp)], len(kept)
-        for block in _adjacent(tight, inside, outside, rank):
+        for block in adjacent_pairs(tight, inside, outside, rank, job, remedy):
             count += block.shape[1]
-            ENUMERATION.check(count, job, remedy)
+            ENUMERATION.check(count * len(row), f"{job} ({count:,} at one step)", remedy)
             pairs.append(block)
         good, bad = np.hstack(pairs)
         new = primitive(cross(values[good, None], rays[bad], values[bad, None], rays[good]))
@@ -57,6 +67,14 @@ def extreme_rays(inequalities: Array, equalities: Array, job: str, remedy: str) 
         tight[on_row, used // 64] |= np.uint64(1 << used % 64)
         used += 1
     return Cone(rays, lines)
+
+
+def _deepest_cut(rows: Array, rays: Array) -> int:
+    """The row that seems to drop the most rays. The order changes only the time taken."""
+    if len(rays) < _SAMPLE // 2:
+        return 0
+    sample = approximate(rays[:: len(rays) // _SAMPLE + 1])
+    return int((rows @ sample.T < -1e-12 * (abs(rows) @ abs(sample).T)).sum(axis=1).argmax())
 
 
 def null_space(rows: Array) -> Array:
@@ -83,63 +101,3 @@ def _first_cone(inequalities: Array, equalities: Array) -> tuple[Array, Array, A
     is_ray = (pivots >= len(equalities)) & (pivots < count)
     later = np.delete(inequalities, pivots[is_ray] - len(equalities), axis=0)
     return vectors[is_ray], vectors[pivots >= count], later
-
-
-def _pack(marks: Array) -> Array:
-    """Each row of Booleans as 64-bit words, the first in the lowest bit."""
-    padded = np.zeros((len(marks), -(-marks.shape[1] // 64) * 64), dtype=bool)
-    padded[:, : marks.shape[1]] = marks
-    return np.packbits(padded, axis=1, bitorder="little").view("<u8")
-
-
-def _unpack(words: Array) -> Array:
-    return np.unpackbits(words.view(np.uint8), axis=1, bitorder="little").view(bool)
-
-
-def _adjacent(tight: Array, inside: Array, outside: Array, rank: int) -> Iterator[Array]:
-    """Blocks of the adjacent pairs of a ray inside and one outside, as arrays of two rows.
-
-    A ray that meets only `rank - 1` inequalities is *simple*. These are independent, so it is
-    adjacent to every ray that shares all but one of them, and it separates no other pair.
-    """
-    simple = np.bitwise_count(tight).sum(axis=1) == rank - 1
-    holders = None
-    for pairs in _sharing(tight, inside, outside, rank - 2):
-        doubtful = ~(simple[pairs[0]] | simple[pairs[1]])
-        if rank > 2 and doubtful.any():
-            if holders is None:
-                holders = _pack(_unpack(tight[~simple]).T)
-            first, second = pairs[:, doubtful]
-            doubtful[doubtful] = _holder_counts(tight[first] & tight[second], holders) > 2
-            pairs = pairs[:, ~doubtful]
-        yield pairs
-
-
-def _sharing(tight: Array, first: Array, second: Array, least: int) -> Iterator[Array]:
-    """Blocks of the pairs of rays that share at least `least` inequalities."""
-    others = np.ascontiguousarray(tight[second].T)
-    step = max(_BLOCK // len(second), 1)
-    for start in range(0, len(first), step):
-        block = first[start : start + step]
-        shared = np.bitwise_count(tight[block, :1] & others[0])
-        if len(others) > 3:
-            shared = shared.astype(np.uint32)
-        for word in range(1, len(others)):
-            shared += np.bitwise_count(tight[block, word, None] & others[word])
-        i, j = np.divmod(np.flatnonzero(shared >= least), len(second))
-        yield np.array([block[i], second[j]])
-
-
-def _holder_counts(sets: Array, holders: Array) -> Array:
-    """For each non-empty set of inequalities, the number of rays that meet them all."""
-    counts = np.empty(len(sets), dtype=np.int64)
-    step = max(_BLOCK // max(holders.shape[1], 8 * sets.shape[1]), 1)
-    for start in range(0, len(sets), step):
-        members = _unpack(sets[start : start + step])
-        sizes = members.sum(axis=1)
-        indices, starts = np.flatnonzero(members) % members.shape[1], np.cumsum(sizes) - sizes
-        common = holders[indices[starts]]
-        for position in range(1, sizes.max()):
-            common &= holders[indices[starts + np.minimum(position, sizes - 1)]]
-        counts[start : start + step] = np.bitwise_count(common).sum(axis=1)
-    return counts

@@ -107,6 +107,16 @@ def primitive(rows: Array) -> Array:
     return narrowed(rows // divisors[:, None])
 
 
+def row_sizes(rows: Array) -> Array:
+    """The largest absolute value in each row, or 1 if that is more."""
+    return np.abs(rows).max(axis=1, initial=1)
+
+
+def approximate(rows: Array) -> Array:
+    """Each row over its size, in floats: for steering a search, never for deciding."""
+    return (rows / row_sizes(rows)[:, None]).astype(float, copy=False)
+
+
 def least_ratio(indices: Array, tops: Array, bottoms: Array) -> int:
     """The first of the indices at which `abs(tops / bottoms)` is least."""
     best, least_top, least_bottom = -1, 1, 0

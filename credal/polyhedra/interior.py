@@ -11,7 +11,7 @@ from flint import fmpq
 from credal.polyhedra.certificates import Optimal
 from credal.polyhedra.cones import null_space
 from credal.polyhedra.conversion import homogeneous_points
-from credal.polyhedra.integers import Array, fractions, product, to_flint
+from credal.polyhedra.integers import Array, fractions, product, row_sizes, to_flint
 from credal.polyhedra.polyhedron import Polyhedron
 from credal.polyhedra.program import LinearProgram
 
@@ -36,7 +36,7 @@ def relative_interior(polyhedron: Polyhedron) -> Interior | None:
     rows, flat = polyhedron.homogeneous()
     width, scale = len(polyhedron.free), polyhedron.denominator
     cap = np.append(np.zeros(width, dtype=np.int64), -1)
-    sizes = np.abs(rows[:, 1:]).max(axis=1, initial=1)
+    sizes = row_sizes(rows[:, 1:])
     while True:
         directions = null_space(rows[flat, 1:])
         varying = product(rows[:, 1:], directions.T).astype(bool).any(axis=1)

@@ -13,7 +13,7 @@ import numpy as np
 from belief.progress import progress
 from credal.polyhedra.basis import Basis
 from credal.polyhedra.certificates import Infeasible, Scaled, Unbounded
-from credal.polyhedra.integers import Array, fractions, least_ratio, primitive
+from credal.polyhedra.integers import Array, fractions, least_ratio, primitive, row_sizes
 from credal.polyhedra.polyhedron import Polyhedron
 
 
@@ -101,7 +101,7 @@ class _CycleGuard:
 def _kinds(polyhedron: Polyhedron) -> tuple[Array, Array, Array]:
     """For each quantity: whether it is free, whether it must be 0, and the size of its row."""
     height, width = polyhedron.rows.shape
-    sizes = np.abs(polyhedron.rows).max(axis=1, initial=1)
+    sizes = row_sizes(polyhedron.rows)
     return (
         np.concatenate([polyhedron.free, np.zeros(height, dtype=bool)]),
         np.concatenate([np.zeros(width, dtype=bool), polyhedron.equal]),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,11 +12,13 @@ from flint import fmpq
 
 from belief.progress import progress
 from credal.polyhedra.basis import Basis
-from credal.polyhedra.certificates import Infeasible, Optimal, Outcome, Unbounded
-from credal.polyhedra.integers import Array
-from credal.polyhedra.pivoting import make_feasible, make_optimal
+from credal.polyhedra.certificates import Infeasible, Optimal, Outcome, Scaled, Unbounded
+from credal.polyhedra.integers import Array, approximate, integer_matrix
+from credal.polyhedra.pivoting import improving, make_feasible, make_optimal
 from credal.polyhedra.polyhedron import Polyhedron, positive
-from credal.polyhedra.proposal import Proposer
+from credal.polyhedra.proposal import Proposer, seems_optimal
+
+_AHEAD = 512  # how many of the following objectives each vertex is tried on
 
 
 class LinearProgram:
@@ -37,49 +40,78 @@ class LinearProgram:
         self.polyhedron = polyhedron
         self._lock = threading.Lock()
         self._proposer: Proposer | None = None
-        self._feasible: Basis | Infeasible | None = None
+        self._last: Basis | Infeasible | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return LinearProgram, (self.polyhedron,)
 
     def find_point(self) -> Optimal | Infeasible:
         """Some point of the polyhedron, or the proof that there is none."""
-        outcome = self._minimize(np.zeros(len(self.polyhedron.free), dtype=object), 1)
+        _, outcome = self._solve(np.zeros(len(self.polyhedron.free), dtype=object), 1)
         assert not isinstance(outcome, Unbounded)
         return outcome
 
     def minimize(self, objective: Iterable[Any], denominator: int = 1) -> Outcome:
         """The minimum of `objective @ x / denominator`, for integers or fractions."""
         cost, common = self.polyhedron.vector(objective, "objective")
-        return self._minimize(cost, common * positive(denominator))
+        return self._solve(cost, common * positive(denominator))[1]
 
     def minimize_each(self, objectives: Any, denominator: int = 1) -> list[Outcome]:
-        """`minimize` for each row of a table of integers, with the work shared between them."""
-        return [self.minimize(row, denominator) for row in progress(objectives, "Linear programs")]
+        """`minimize` for each row of a table of integers, with the work shared between them.
 
-    def _minimize(self, cost: Array, denominator: int) -> Outcome:
+        Each optimal vertex is tried on the objectives that follow. An objective that is one of the
+        polyhedron's rows needs no solve once any vertex found meets that row with equality.
+        """
+        if not len(objectives):
+            return []
+        costs, denominator = integer_matrix(objectives, "objectives"), positive(denominator)
+        self.polyhedron.vector(costs[0], "objective")
+        rough, own_rows = approximate(costs), self._own_rows(costs)
+        outcomes: list[Any] = [None] * len(costs)
+        waiting = np.ones(len(costs), dtype=bool)
+        for index in progress(range(len(costs)), "Linear programs"):
+            if not waiting[index]:
+                continue
+            waiting[index] = False
+            basis, outcomes[index] = self._solve(costs[index].astype(object), denominator)
+            if basis is None:
+                continue
+            for row in basis.on_rows.nonzero()[0].tolist():
+                for other in own_rows.pop(row, ()):
+                    waiting[other], outcomes[other] = False, _on_row(basis, row, denominator)
+            ahead = index + waiting[index : index + _AHEAD].nonzero()[0]
+            for other in ahead[seems_optimal(basis, rough[ahead])].tolist():
+                cost = costs[other].astype(object)
+                prices = basis.prices(cost)
+                if not len(improving(basis, prices[0])):
+                    waiting[other] = False
+                    outcomes[other] = _optimal(basis, cost, prices, denominator)
+        return outcomes
+
+    def _own_rows(self, costs: Array) -> dict[int, list[int]]:
+        """For rows of the polyhedron, the indices of the costs that equal them."""
+        indices = defaultdict(list)
+        for index, cost in enumerate(costs.tolist()):
+            indices[tuple(cost)].append(index)
+        rows = enumerate(map(tuple, self.polyhedron.rows.tolist()))
+        return {index: indices[row] for index, row in rows if row in indices}
+
+    def _solve(self, cost: Array, denominator: int) -> tuple[Basis | None, Outcome]:
+        """The last basis, which is feasible if any is, and the outcome."""
         with self._lock:
-            if isinstance(self._feasible, Infeasible):
-                return self._feasible
-            self._feasible = start = make_feasible(self._start(cost), cost)
-            if isinstance(start, Infeasible):
-                return start
-            self._feasible, proof = basis, _ = make_optimal(start, cost)
+            if not isinstance(self._last, Infeasible):
+                self._last = make_feasible(self._start(cost), cost)
+            if isinstance(self._last, Infeasible):
+                return None, self._last
+            basis, proof = make_optimal(self._last, cost)
+            self._last = basis
         if isinstance(proof, Unbounded):
-            return proof
-        point, scale = basis.point
-        prices, divisor = proof[0], proof[1] * denominator
-        return Optimal(
-            fmpq(cost @ point, scale * denominator),
-            (point.copy(), scale),
-            (prices[basis.width :], divisor),
-            (prices[: basis.width], divisor),
-            basis.values[basis.width :] == 0,
-        )
+            return basis, proof
+        return basis, _optimal(basis, cost, proof, denominator)
 
     def _start(self, cost: Array) -> Basis:
         """HiGHS's basis if it really is one, else the last one."""
-        known = self._feasible if isinstance(self._feasible, Basis) else None
+        known = self._last if isinstance(self._last, Basis) else None
         if known and not cost.any():
             return known
         if self.polyhedron.largest:
@@ -92,3 +124,22 @@ class LinearProgram:
                 if basis.is_regular():
                     return basis
         return known or Basis.at_origin(self.polyhedron)
+
+
+def _optimal(basis: Basis, cost: Array, prices: Scaled, denominator: int) -> Optimal:
+    point, scale = basis.point
+    divisor = prices[1] * denominator
+    return Optimal(
+        fmpq(cost @ point, scale * denominator),
+        basis.point,
+        (prices[0][basis.width :], divisor),
+        (prices[0][: basis.width], divisor),
+        basis.on_rows,
+    )
+
+
+def _on_row(basis: Basis, row: int, denominator: int) -> Optimal:
+    """The minimum of a row that is tight at a feasible basis: the row itself is the proof."""
+    prices = np.zeros(len(basis.basic), dtype=object)
+    prices[basis.width + row] = 1
+    return _optimal(basis, basis.polyhedron.rows[row].astype(object), (prices, 1), denominator)

@@ -4,10 +4,17 @@ from __future__ import annotations
 
 import numpy as np
 
-from credal.polyhedra.integers import Array, magnitude
+from credal.polyhedra.basis import Basis
+from credal.polyhedra.integers import Array, approximate, magnitude, row_sizes
 from credal.polyhedra.polyhedron import Polyhedron
 
-_OPTIONS = {"output_flag": False, "presolve": "off", "solver": "simplex"}
+_OPTIONS = {
+    "output_flag": False,
+    "presolve": "off",
+    "solver": "simplex",
+    "simplex_strategy": 0,  # primal pivots when only the objective has changed, else dual
+    "simplex_scale_strategy": 0,  # the rows arrive scaled
+}
 
 
 class Proposer:
@@ -21,7 +28,7 @@ class Proposer:
         for option, value in _OPTIONS.items():
             highs.setOptionValue(option, value)
         highs.setOptionValue("simplex_iteration_limit", 1000 + 50 * (height + width))
-        sizes = np.abs(polyhedron.rows).max(axis=1, initial=1)
+        sizes = row_sizes(polyhedron.rows)
         at_row, at_column = polyhedron.rows.nonzero()
         entries = (polyhedron.rows[at_row, at_column] / sizes[at_row]).astype(float, copy=False)
         lower = _scaled_bounds(polyhedron, sizes)
@@ -50,6 +57,21 @@ class Proposer:
         basic = np.zeros(width + self._height, dtype=bool)
         basic[np.where(indices < 0, width - 1 - indices, indices)] = True
         return basic
+
+
+def seems_optimal(basis: Basis, costs: Array) -> Array:
+    """A guess at the mask of the rows of `costs`, in floats, for which a basis is optimal."""
+    polyhedron = basis.polyhedron
+    rows = approximate(polyhedron.rows[basis.tight])
+    with np.errstate(all="ignore"):
+        try:
+            multipliers = costs[:, basis.columns] @ np.linalg.inv(rows[:, basis.columns])
+        except np.linalg.LinAlgError:
+            return np.zeros(len(costs), dtype=bool)
+        prices = np.hstack(
+            [costs - multipliers @ rows, multipliers[:, ~polyhedron.equal[basis.tight]]]
+        )
+    return (prices > -1e-9).all(axis=1)
 
 
 def _scaled_bounds(polyhedron: Polyhedron, sizes: Array) -> Array:
