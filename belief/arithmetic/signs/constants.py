@@ -1,0 +1,235 @@
+"""The sign of a constant, and the exact truth of a formula at one point."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache, reduce
+
+import flint
+import sympy
+from flint import arb
+
+from belief.arithmetic.signs.claims import (
+    NEGATIVE,
+    POSITIVE,
+    ZERO,
+    Claim,
+    Every,
+    Formula,
+    parse,
+    sign_bit,
+)
+from belief.arithmetic.signs.roots import defining_polynomial, to_fmpq
+from belief.budget import Limit
+
+SIGN_BITS = Limit("sign_bits", 1 << 18, "bits of precision")
+_TRANSCENDENTAL_BITS = 1 << 12  # no precision can prove such a constant zero
+
+Point = Mapping[sympy.Symbol, sympy.Expr]
+
+_CONSTANTS = {
+    sympy.pi: arb.pi,
+    sympy.E: arb.const_e,
+    sympy.EulerGamma: arb.const_euler,
+    sympy.Catalan: arb.const_catalan,
+}
+_FUNCTIONS = {
+    getattr(sympy, name): getattr(arb, name)
+    for name in ["exp", "log", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "erf", "erfc", "gamma"]
+} | {
+    sympy.loggamma: arb.lgamma,
+    sympy.erfinv: arb.erfinv,
+    sympy.factorial: lambda x: (x + 1).gamma(),
+}
+
+
+class UndefinedError(Exception):
+    """The value is proved not to be a real number."""
+
+
+class UnknownError(Exception):
+    """The method at hand cannot settle the question within its limit."""
+
+
+def holds_at(formula: Formula, point: Point) -> bool | None:
+    """Whether the formula holds at the point; None if the sign of some constant is unknown."""
+    if isinstance(formula, Claim):
+        try:
+            return bool(constant_sign(value_at(formula.value, point)) & formula.signs)
+        except UndefinedError:
+            return False
+        except UnknownError:
+            return None
+    usual = isinstance(formula, Every)
+    answer: bool | None = usual
+    for part in formula.parts:
+        holds = holds_at(part, point)
+        if holds is None:
+            answer = None
+        elif holds != usual:
+            return holds
+    return answer
+
+
+def value_at(value: sympy.Expr, point: Point) -> sympy.Expr:
+    """The value at a point, with every case distinction resolved and every power checked."""
+    if value.is_Rational:
+        return value
+    if value.is_Symbol:
+        return value_at(point[value], {})
+    if isinstance(value, sympy.Piecewise):
+        for branch, condition in value.args:
+            holds = holds_at(parse(condition), point)
+            if holds is None:
+                raise UnknownError
+            if holds:
+                return value_at(branch, point)
+        raise UndefinedError
+    if value is sympy.GoldenRatio:
+        return (1 + sympy.sqrt(5)) / 2
+    if value.is_Atom or isinstance(value, sympy.CRootOf):
+        if not value.is_real:
+            raise UndefinedError
+        return value
+    if not (
+        value.is_Add
+        or value.is_Mul
+        or value.is_Pow
+        or isinstance(value, sympy.core.function.Application)
+    ):
+        raise UnknownError
+    if not all(isinstance(part, sympy.Expr) for part in value.args):
+        raise UnknownError
+    return _applied(value.func, [value_at(part, point) for part in value.args])
+
+
+def _applied(function: type, parts: list[sympy.Expr]) -> sympy.Expr:
+    first = parts[0]
+    if function in (sympy.Max, sympy.Min):
+        better = POSITIVE if function is sympy.Max else NEGATIVE
+        return reduce(lambda a, b: b if constant_sign(b - a) == better else a, parts)
+    if function is sympy.Abs:
+        return -first if constant_sign(first) == NEGATIVE else first
+    if function is sympy.sign:
+        return sympy.Integer(constant_sign(first).bit_length() - 2)
+    if function in (sympy.floor, sympy.ceiling) and not first.is_Rational:
+        return _floor(first) if function is sympy.floor else -_floor(-first)
+    if function is sympy.Pow and not (parts[1].is_Integer and parts[1] >= 0):
+        base = constant_sign(first)
+        if base == ZERO:
+            parts = [sympy.S.Zero, sympy.Integer(constant_sign(parts[1]).bit_length() - 2)]
+        elif base == NEGATIVE and not parts[1].is_Integer:
+            raise UndefinedError if parts[1].is_Rational else UnknownError
+    if function is sympy.log and constant_sign(first) != POSITIVE:
+        raise UndefinedError
+    if function is sympy.Mod and constant_sign(parts[1]) == ZERO:
+        raise UndefinedError
+    result = function(*parts)
+    if result in (sympy.nan, sympy.zoo, sympy.oo, -sympy.oo):
+        raise UndefinedError
+    if function not in (sympy.Add, sympy.Mul, sympy.Pow) and not result.is_Rational:
+        finite_ball(result)  # else a factor 0 could hide that it is not real
+    return result
+
+
+def _floor(value: sympy.Expr) -> sympy.Expr:
+    nearest = (finite_ball(value).mid() + arb(0.5)).floor().unique_fmpz()
+    if nearest is None or constant_sign(value - int(nearest) + 1) != POSITIVE:
+        raise UnknownError
+    if constant_sign(value - int(nearest) - 1) != NEGATIVE:
+        raise UnknownError
+    return sympy.Integer(int(nearest) - (constant_sign(value - int(nearest)) == NEGATIVE))
+
+
+def constant_sign(value: sympy.Expr) -> int:
+    """The sign, as a bit, of a constant that `value_at` gave. Raises `UnknownError`."""
+    if value.is_Rational:
+        return sign_bit(value.p)
+    return _irrational_sign(value, SIGN_BITS.value)
+
+
+@lru_cache(maxsize=4096)
+def _irrational_sign(value: sympy.Expr, most_bits: float) -> int:
+    bits, gap = 64, None
+    while bits <= most_bits:
+        with flint.ctx.workprec(bits):
+            ball = _ball(value)
+            if ball > 0 or ball < 0:
+                return sign_bit(ball)
+            if bits == 64:
+                gap = _separation(value)
+            if gap is not None and abs(ball) < arb((1, -gap)):
+                return ZERO
+        if bits == 256 and (gap is None or gap > _TRANSCENDENTAL_BITS):
+            plain = sympy.expand(sympy.expand_log(value, factor=True))
+            if plain.is_Rational:
+                return sign_bit(plain.p)
+        if gap is None and bits >= _TRANSCENDENTAL_BITS:
+            break
+        bits *= 4
+    raise UnknownError
+
+
+def finite_ball(value: sympy.Expr, bits: int = 128) -> arb:
+    """A ball around a constant that `value_at` gave. Raises `UnknownError`."""
+    with flint.ctx.workprec(bits):
+        ball = _ball(value)
+    if not ball.is_finite():
+        raise UnknownError
+    return ball
+
+
+def _ball(value: sympy.Expr) -> arb:
+    if value.is_Rational or value.is_Float:
+        return arb(to_fmpq(sympy.Rational(value)))
+    if value in _CONSTANTS:
+        return _CONSTANTS[value]()
+    if isinstance(value, sympy.CRootOf):
+        roots = defining_polynomial(value).numer().complex_roots()
+        return sorted((z.real for z, _ in roots if z.imag.is_zero()), key=arb.mid)[value.index]
+    if value.is_Add:
+        return sum(map(_ball, value.args), arb(0))
+    if value.is_Mul:
+        return math.prod(map(_ball, value.args), start=arb(1))
+    if value.is_Pow:
+        return _ball(value.base) ** (value.exp.p if value.exp.is_Integer else _ball(value.exp))
+    if value.func in _FUNCTIONS and len(value.args) == 1:
+        return _FUNCTIONS[value.func](_ball(value.args[0]))
+    raise UnknownError
+
+
+def _separation(value: sympy.Expr) -> int | None:
+    """For an algebraic constant, an `n` such that it is zero or at least `2^-n` in size.
+
+    The value is `U/L` for algebraic integers of a field of degree at most `D`, whose conjugates
+    are at most `2^u` and `2^l` in size. The norm of a nonzero `U` is at least 1, so that
+    `n = (D - 1) u + l` will do.
+    """
+    degrees: dict[object, int] = {}
+
+    def sizes(part: sympy.Expr) -> tuple[int, int]:
+        if part.is_Rational:
+            return part.p.bit_length(), (part.q - 1).bit_length()
+        if isinstance(part, sympy.CRootOf):
+            polynomial = defining_polynomial(part).numer()
+            degrees[part] = polynomial.degree()
+            return polynomial.height_bits() + 1, polynomial.height_bits()
+        if part.is_Add or part.is_Mul:
+            pairs = [sizes(term) for term in part.args]
+            below = sum(low for _, low in pairs)
+            if part.is_Mul:
+                return sum(up for up, _ in pairs), below
+            return max(up - low for up, low in pairs) + below + len(pairs).bit_length(), below
+        if part.is_Pow and part.exp.is_Rational:
+            (up, low), p, q = sizes(part.base), part.exp.p, part.exp.q
+            degrees[part.base, q] = q
+            up = -(-(up + (q - 1) * low) // q)
+            return (up * p, low * p) if p > 0 else (-low * p, -up * p)
+        raise UnknownError
+
+    try:
+        up, low = sizes(value)
+    except UnknownError:
+        return None
+    return (math.prod(degrees.values()) - 1) * up + low

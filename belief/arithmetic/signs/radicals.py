@@ -1,0 +1,78 @@
+"""Claims with radicals in one parameter: find where the sign can change, then test each cell."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+
+import sympy
+from flint import fmpq_poly
+
+from belief.arithmetic.signs.claims import REAL, Claim, claims_in, parse, symbols_of
+from belief.arithmetic.signs.constants import UnknownError, holds_at
+from belief.arithmetic.signs.encoding import Encoding
+from belief.arithmetic.signs.intervals import Region, cells, meet, merged, simple_points
+from belief.arithmetic.signs.roots import real_roots, to_number
+from belief.budget import Limit
+
+RADICAL_DEGREE = Limit("radical_degree", 64, "conjugates of a value with radicals")
+
+
+def solve_algebraic(claim: Claim, symbol: sympy.Symbol, within: Region) -> Region:
+    """The part of a region where the claim holds. Raises `UnknownError`.
+
+    Between the zeros of the radicands, denominators and case tests, the value is continuous or
+    nowhere defined. Between its own zeros too, its sign is constant, so one point decides a cell.
+    """
+    critical = dict.fromkeys([claim.value, *_critical_values(claim.value)])
+    points = sorted(root for value in critical for root, _ in real_roots(_zeros(value, symbol)))
+    kept = []
+    for cell in meet(cells(point for point, _ in groupby(points)), within):
+        holds = holds_at(claim, {symbol: to_number(simple_points([cell])[0])})
+        if holds is None:
+            raise UnknownError
+        if holds:
+            kept.append(cell)
+    return merged(kept)
+
+
+def _critical_values(value: sympy.Expr) -> Iterator[sympy.Expr]:
+    """The values at whose zeros `value` may jump, or begin to be defined."""
+    if not symbols_of(value):
+        return
+    parts = value.args
+    if isinstance(value, sympy.Piecewise):
+        tested = [leaf.value for _, test in value.args for leaf in claims_in(parse(test))]
+        yield from tested
+        parts = [branch for branch, _ in value.args] + tested
+    elif isinstance(value, sympy.sign) or (
+        value.is_Pow and not (value.exp.is_Integer and value.exp > 0)
+    ):
+        yield value.args[0]
+    for part in parts:
+        yield from _critical_values(part)
+
+
+def _zeros(value: sympy.Expr, symbol: sympy.Symbol) -> fmpq_poly:
+    """A nonzero polynomial that vanishes at each end of a stretch on which the value is zero.
+
+    Resultants give `v^k S(x, v) = 0` for `v = value(x)`, where `S(x, 0)` is not the zero
+    polynomial. Away from its roots, `v` is zero or is bounded away from zero.
+    """
+    encoding = Encoding([symbol], [Claim(value, REAL)])
+    above, below, _ = encoding.quotient(value)
+    spare = encoding.ring.nvars() - 1
+    equation = encoding.ring.gen(spare) * below - above
+    if set(encoding.terms) != set(encoding.relations):
+        raise UnknownError
+    for place in sorted(encoding.relations, reverse=True):
+        relation, degrees = encoding.relations[place], equation.degrees()
+        if degrees[place] > 0:
+            if degrees[spare] * relation.degrees()[place] > RADICAL_DEGREE.value:
+                raise UnknownError
+            equation = equation.resultant(relation, place)
+    if equation.is_zero():
+        raise UnknownError
+    least = min(powers[spare] for powers in equation.monoms())
+    terms = {int(powers[0]): c for powers, c in equation.terms() if powers[spare] == least}
+    return fmpq_poly([terms.get(power, 0) for power in range(max(terms) + 1)])

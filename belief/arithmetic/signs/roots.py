@@ -1,0 +1,160 @@
+"""Real roots of polynomials in one variable, as numbers that compare exactly with rationals."""
+
+from __future__ import annotations
+
+from functools import lru_cache, total_ordering
+from typing import Any
+
+import flint
+import sympy
+from flint import fmpq, fmpq_poly, fmpz_poly
+
+_VARIABLE = sympy.Dummy("x")  # a parameter of the same name must not be found inside a CRootOf
+
+
+def to_fmpq(number: sympy.Rational) -> fmpq:
+    """A sympy rational as a FLINT one."""
+    return fmpq(number.p, number.q)
+
+
+def to_rational(number: fmpq) -> sympy.Rational:
+    """A FLINT rational as a sympy one."""
+    return sympy.Rational(int(number.p), int(number.q))
+
+
+def ends_of(ball: flint.arb) -> tuple[fmpq, fmpq]:
+    """The exact ends of a finite ball."""
+    middle, radius = (
+        fmpq(m) * fmpq(2) ** int(e) for m, e in (ball.mid().man_exp(), ball.rad().man_exp())
+    )
+    return middle - radius, middle + radius
+
+
+@total_ordering
+class Infinity:
+    """An end of the real line."""
+
+    def __init__(self, positive: bool) -> None:
+        self.positive = positive
+
+    def __lt__(self, other: object) -> bool:
+        return not self.positive and other is not self
+
+
+BOTTOM, TOP = Infinity(False), Infinity(True)
+
+
+@total_ordering
+class Root:
+    """The `index`-th real root of an irreducible polynomial of degree 2 or more.
+
+    It lies strictly between `low` and `high`, which move together when a comparison needs it.
+    """
+
+    def __init__(self, polynomial: fmpz_poly, index: int, low: fmpq, high: fmpq) -> None:
+        self.polynomial, self.index, self.low, self.high = polynomial, index, low, high
+
+    def refine(self) -> None:
+        """Halve the isolating interval."""
+        low, high = self.low, self.high
+        middle = (low + high) / 2
+        if (self.polynomial(middle) > 0) == (self.polynomial(low) > 0):
+            self.low = middle
+        else:
+            self.high = middle
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Root)
+            and self.index == other.index
+            and self.polynomial == other.polynomial
+        )
+
+    def __lt__(self, other: Any) -> bool:
+        if isinstance(other, Infinity):
+            return other.positive
+        if self == other:
+            return False
+        while True:
+            low, high = enclosure(other)
+            if self.high <= low or high <= self.low:
+                return bool(self.high <= low)
+            self.refine()
+            if isinstance(other, Root):
+                other.refine()
+
+
+def enclosure(point: Any) -> tuple[Any, Any]:
+    """Rationals (or infinities) on either side of a point, or the point itself twice."""
+    return (point.low, point.high) if isinstance(point, Root) else (point, point)
+
+
+def real_roots(polynomial: fmpq_poly) -> list[tuple[Any, int]]:
+    """The distinct real roots in increasing order, each with its multiplicity."""
+    if polynomial.degree() == 1:
+        return [(-polynomial[0] / polynomial[1], 1)]
+    found: list[tuple[Any, int]] = []
+    for factor, multiplicity in polynomial.numer().factor()[1]:
+        if factor.degree() == 1:
+            found.append((fmpq(-factor[0], factor[1]), multiplicity))
+        else:
+            found += [(root, multiplicity) for root in _irrational_roots(tuple(factor.coeffs()))]
+    return sorted(found)
+
+
+@lru_cache(maxsize=1024)
+def _irrational_roots(coefficients: tuple[Any, ...]) -> list[Root]:
+    polynomial = fmpz_poly(list(coefficients))
+    # FLINT certifies that the balls are disjoint, and gives real roots an exact zero imaginary part.
+    ends = sorted(ends_of(z.real) for z, _ in polynomial.complex_roots() if z.imag.is_zero())
+    return [Root(polynomial, index, *pair) for index, pair in enumerate(ends)]
+
+
+def to_number(point: Any) -> sympy.Expr:
+    """A point of the line as a sympy number: in radicals for quadratics and pure powers."""
+    if isinstance(point, Infinity):
+        return sympy.oo if point.positive else -sympy.oo
+    if not isinstance(point, Root):
+        return to_rational(point)
+    lead, *middle, last = coefficients = [int(c) for c in reversed(point.polynomial.coeffs())]
+    if len(middle) == 1:
+        width = sympy.sqrt(middle[0] ** 2 - 4 * lead * last) / abs(2 * lead)
+        return sympy.Rational(-middle[0], 2 * lead) + (width if point.index else -width)
+    if not any(middle):
+        size = sympy.root(abs(sympy.Rational(last, lead)), len(middle) + 1)
+        return size if point > 0 else -size
+    return sympy.CRootOf(sympy.Poly(coefficients, _VARIABLE), point.index)
+
+
+def defining_polynomial(root: sympy.CRootOf) -> fmpq_poly:
+    """The polynomial of a sympy root."""
+    return fmpq_poly([to_fmpq(c) for c in reversed(root.poly.all_coeffs())])
+
+
+def simplest_between(low: Any, high: Any) -> fmpq:
+    """The rational with the least denominator, then the least size, strictly between two points."""
+    if low < 0 < high:
+        return fmpq(0)
+    flip = -1 if high <= 0 else 1
+    near, far = (high, low) if flip < 0 else (low, high)
+
+    def short(p: int, q: int) -> bool:
+        return bool(near <= fmpq(-p, q) if flip < 0 else near >= fmpq(p, q))
+
+    def past(p: int, q: int) -> bool:
+        return bool(far >= fmpq(-p, q) if flip < 0 else far <= fmpq(p, q))
+
+    # Walk down the Stern-Brocot tree, in strides that double.
+    a, b, c, d = 0, 1, 1, 0
+    while True:
+        stride = 1
+        if short(a + c, b + d):
+            while short(a + 2 * stride * c, b + 2 * stride * d):
+                stride *= 2
+            a, b = a + stride * c, b + stride * d
+        elif past(a + c, b + d):
+            while past(c + 2 * stride * a, d + 2 * stride * b):
+                stride *= 2
+            c, d = c + stride * a, d + stride * b
+        else:
+            return fmpq(flip * (a + c), b + d)
