@@ -1,0 +1,76 @@
+"""Between sympy expressions and polynomials over one denominator."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+
+import sympy
+from sympy.polys.rings import PolyElement, PolyRing
+
+# Past these sizes, multiplying out costs more than polynomial arithmetic saves.
+MOST_TERMS = 5000
+MOST_DEGREE = 500
+MOST_EXTRA_DEGREE = 16
+
+
+def ring_of(symbols: Iterable[sympy.Symbol]) -> PolyRing:
+    """The polynomials in `symbols` with rational coefficients."""
+    return PolyRing(sorted(set(symbols), key=sympy.default_sort_key), sympy.QQ)
+
+
+def over_one_denominator(
+    values: Sequence[sympy.Expr],
+) -> tuple[list[PolyElement], PolyElement] | None:
+    """Numerators and their denominator; None unless all are rational functions of a fair size."""
+    distinct = dict.fromkeys(values)
+    symbols = set().union(*(value.free_symbols for value in distinct))
+    if not symbols or any(_expanded_size(value) is None for value in distinct):
+        return None
+    ring = ring_of(symbols)
+    parts = {value: [*map(ring.from_expr, value.as_numer_denom())] for value in distinct}
+    denominators = {bottom.monic() for _, bottom in parts.values()}
+    most_degree = max(map(_degree, denominators)) + MOST_EXTRA_DEGREE
+    common = ring.one
+    for denominator in denominators - {common}:
+        common = common.lcm(denominator)
+        if _degree(common) > most_degree or len(common) > MOST_TERMS:
+            return None
+    numerators = {value: top * common.exquo(bottom) for value, (top, bottom) in parts.items()}
+    return [numerators[value] for value in values], common
+
+
+def quotient(numerator: PolyElement | int, denominator: PolyElement) -> sympy.Expr:
+    """`numerator / denominator` in lowest terms, as an expression."""
+    numerator = denominator.ring(numerator)
+    if denominator.is_ground:
+        return numerator.quo_ground(denominator.LC).as_expr()
+    top, bottom = numerator.cancel(denominator)
+    return top.as_expr() / bottom.as_expr()
+
+
+def _degree(polynomial: PolyElement) -> int:
+    return max(map(sum, polynomial), default=0)
+
+
+def _expanded_size(value: sympy.Expr) -> tuple[int, int] | None:
+    """About how many terms `value` has multiplied out, and its degree; None if out of reach."""
+    if value.is_Rational or value.is_Symbol:
+        return 1, int(value.is_Symbol)
+    is_power = value.is_Pow and value.exp.is_Integer and abs(value.exp.p) <= MOST_DEGREE
+    if not (value.is_Add or value.is_Mul or is_power):
+        return None
+    sizes = [size for part in value.args if (size := _expanded_size(part))]
+    if len(sizes) < len(value.args):
+        return None
+    counts, degrees = zip(*sizes, strict=True)
+    if is_power:
+        power = abs(value.exp.p)
+        terms, degree = math.comb(counts[0] + power - 1, power), degrees[0] * power
+    elif value.is_Add:
+        terms, degree = sum(counts), max(degrees)
+    else:
+        terms, degree = math.prod(counts), sum(degrees)
+    if terms > MOST_TERMS:
+        terms = math.comb(degree + len(value.free_symbols), degree)
+    return (terms, degree) if terms <= MOST_TERMS and degree <= MOST_DEGREE else None

@@ -1,0 +1,222 @@
+"""Reading one number exactly, and handing one back as a sympy number."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral, Rational
+from typing import Any, TypeAlias
+
+import numpy as np
+import sympy
+from flint import fmpq, fmpz
+
+from belief.budget import Limit
+from belief.errors import InputError, InputTypeError, LabelError, NumberError, brief
+
+Number: TypeAlias = int | float | str | Fraction | Decimal | np.number | sympy.Expr
+Exact: TypeAlias = int | fmpq | sympy.Expr
+"""A number once read. It is a sympy expression only if it is not a rational number."""
+
+EXPONENT = Limit("decimal_exponent", 100_000, "digits")
+SHORT_DECIMAL_DIGITS = 12
+LARGEST_GUESSED_DENOMINATOR = 10**6
+
+_DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eE]([-+]?\d{1,30}))?", re.ASCII)
+_FORMS = "Write a number as in 3, 0.25, 1e-3 or '1/3', and a parameter as a sympy Symbol."
+
+
+def number(value: Number) -> sympy.Expr:
+    """The exact sympy number or expression that `value` stands for.
+
+    A float means the decimal that it prints as. If it prints with more than 12 significant digits
+    and a fraction with a denominator up to a million rounds to it, it means the simplest such one.
+
+    >>> number(0.1), number(1 / 3), number("2.5e-1"), number("7/21")
+    (1/10, 1/3, 1/4, 1/3)
+    """
+    return to_sympy(read_number(value))
+
+
+def read_number(value: Any) -> Exact:
+    """`number`, without the cost of making a sympy number."""
+    kind = type(value)
+    if kind is int:
+        return value
+    if isinstance(value, float):
+        return _read_float(float(value))
+    if isinstance(value, str | Decimal):
+        return _read_text(str(value))
+    if isinstance(value, sympy.Basic):
+        return _read_expression(value)
+    if kind is fmpq:
+        return value
+    if kind is not Fraction and isinstance(value, Integral | np.bool_ | fmpz):
+        return int(value)
+    if isinstance(value, Rational):
+        return fmpq(int(value.numerator), int(value.denominator))
+    if isinstance(value, np.floating):
+        return _read_text(str(value))
+    raise InputTypeError(f"{brief(value)} is not a number. {_FORMS}")
+
+
+def read_rational(value: Number, name: str) -> sympy.Rational:
+    """The argument called `name`, where a symbol or an irrational number will not do."""
+    exact = number(value)
+    if not exact.is_Rational:
+        raise NumberError(f"{name} must be a rational number here, not {brief(value)}.")
+    return exact
+
+
+def read_whole(value: Number, name: str, least: int = 0) -> int:
+    """The argument called `name`, which has to be an integer of at least `least`."""
+    exact = number(value)
+    if not (exact.is_Integer and exact.p >= least):
+        raise InputError(f"{name} must be a whole number of {least} or more, not {brief(value)}.")
+    return int(exact)
+
+
+def read_substitution(
+    parameters: frozenset[sympy.Symbol], *given: Any
+) -> dict[sympy.Symbol, sympy.Expr]:
+    """The arguments of `subs`: a symbol and a value, a mapping, or a list of pairs.
+
+    A string, or a symbol with other assumptions, stands for the parameter of that name.
+    """
+    try:
+        (pairs,) = [[given]] if len(given) == 2 else given
+        pairs = [(key, value) for key, value in dict(pairs).items()]
+    except (TypeError, ValueError):
+        raise InputTypeError("subs takes a symbol and a value, or a mapping of them.") from None
+    values = {}
+    for key, value in pairs:
+        if not isinstance(key, str | sympy.Symbol):
+            raise InputTypeError(f"Only a symbol can be replaced, not {brief(key)}.")
+        named = [key] if key in parameters else [p for p in parameters if p.name == str(key)]
+        if isinstance(key, str) and not named:
+            known = ", ".join(sorted(map(str, parameters))) or "none"
+            raise LabelError(f"There is no parameter {key!r}. The parameters are: {known}.")
+        values.update(dict.fromkeys(named, number(value)))
+    return values
+
+
+def replace(expression: sympy.Expr, values: Mapping[sympy.Symbol, sympy.Expr]) -> sympy.Expr:
+    """`expression` with all of `values` put in at once; an undefined result is an error."""
+    try:
+        return number(expression.xreplace(values))
+    except (ValueError, TypeError) as error:
+        raise NumberError(f"{brief(expression)} has no real value at {dict(values)}.") from error
+
+
+def exact_floats(expression: sympy.Basic) -> sympy.Basic:
+    """`expression` with each float in it read as an exact number."""
+    floats = expression.atoms(sympy.Float)
+    return expression.xreplace({value: to_sympy(_read_sympy_float(value)) for value in floats})
+
+
+def to_sympy(value: Exact | fmpz | np.integer) -> sympy.Expr:
+    """An exact value as the sympy object that users get."""
+    if isinstance(value, sympy.Expr):
+        return value
+    if isinstance(value, fmpq):
+        numerator, denominator = int(value.p), int(value.q)
+    else:
+        numerator, denominator = int(value), 1
+    if numerator.bit_length() < _LONG_BITS and denominator.bit_length() < _LONG_BITS:
+        return sympy.Rational.from_coprime_ints(numerator, denominator)
+    return _long_rational(numerator, denominator)
+
+
+def ratio(numerator: int | fmpz, denominator: int | fmpz) -> sympy.Rational:
+    """The quotient of two integers, as a sympy number."""
+    return to_sympy(fmpq(numerator, denominator))
+
+
+_LONG_BITS = 2000  # just under the fewest digits at which Python can be set to refuse printing
+
+
+class _LongInteger(int):
+    """An integer that prints through FLINT, which has no limit on digits."""
+
+    def __repr__(self) -> str:
+        return str(fmpz(int(self)))
+
+
+def _long_rational(numerator: int, denominator: int) -> sympy.Rational:
+    if denominator > 1:
+        return sympy.Rational.from_coprime_ints(_LongInteger(numerator), _LongInteger(denominator))
+    whole = sympy.Expr.__new__(sympy.Integer)
+    whole.p = _LongInteger(numerator)
+    return whole
+
+
+def _read_text(text: str) -> fmpq:
+    top, slash, bottom = text.replace("−", "-").partition("/")
+    value = _read_decimal(top.strip(), text)
+    if not slash:
+        return value
+    divisor = _read_decimal(bottom.strip(), text)
+    if not divisor:
+        raise NumberError(f"{brief(text)} divides by zero.")
+    return value / divisor
+
+
+def _read_decimal(text: str, whole_text: str) -> fmpq:
+    match = _DECIMAL.fullmatch(text)
+    if not match:
+        raise NumberError(f"{brief(whole_text)} is not a finite number. {_FORMS}")
+    sign, before, after, exponent = match.groups("0")
+    if len(exponent) > 1:
+        EXPONENT.check(abs(int(exponent)), f"The number {brief(whole_text)}")
+    digits, shift = fmpz(before + after), int(exponent) - len(after)
+    if sign == "-":
+        digits = -digits
+    return fmpq(digits * fmpz(10) ** shift) if shift >= 0 else fmpq(digits, fmpz(10) ** -shift)
+
+
+def _read_float(value: float) -> fmpq:
+    text = repr(value)
+    decimal = _read_decimal(text, text)
+    digits = text.partition("e")[0].replace(".", "").strip("-0")
+    if len(digits) <= SHORT_DECIMAL_DIGITS or value.is_integer():
+        return decimal
+    simplest = _simplest_rounding_to(abs(value))
+    return decimal if simplest is None else simplest if value > 0 else -simplest
+
+
+def _simplest_rounding_to(value: float) -> fmpq | None:
+    """The simplest fraction within half a float's step of `value`, if its denominator is small."""
+    mantissa, exponent = math.frexp(value)
+    middle, scale = int(mantissa * 2**53) * 2, 1 << (54 - exponent)
+    low, low_scale, high, high_scale = middle - 1, scale, middle + 1, scale
+    p, q, previous_p, previous_q = 1, 0, 0, 1
+    while q <= LARGEST_GUESSED_DENOMINATOR:
+        # The continued fractions of the two ends agree until an integer lies between them.
+        whole, rest = divmod(low, low_scale)
+        if (whole + 1) * high_scale < high:
+            p, q = (whole + 1) * p + previous_p, (whole + 1) * q + previous_q
+            return fmpq(p, q) if q <= LARGEST_GUESSED_DENOMINATOR and p / q == value else None
+        p, q, previous_p, previous_q = whole * p + previous_p, whole * q + previous_q, p, q
+        low, low_scale, high, high_scale = high_scale, high - whole * high_scale, low_scale, rest
+    return None
+
+
+def _read_sympy_float(value: sympy.Float) -> fmpq:
+    is_double = value._prec == 53 and sympy.Float(float(value)) == value
+    return _read_float(float(value)) if is_double else _read_text(str(value))
+
+
+def _read_expression(value: sympy.Basic) -> Exact:
+    if not value.is_Rational:
+        if not isinstance(value, sympy.Expr) or value.is_Matrix or not value.is_commutative:
+            raise InputTypeError(f"{brief(value)} is not a number. {_FORMS}")
+        value = exact_floats(value)
+    if value.is_Rational:
+        return fmpq(int(value.p), int(value.q))
+    infinite = value.has(sympy.nan, sympy.zoo, sympy.oo, -sympy.oo)
+    if infinite or value.has(sympy.I) or (value.is_number and value.is_extended_real is False):
+        raise NumberError(f"{brief(value)} is not a finite real number.")
+    return value

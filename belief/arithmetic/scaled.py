@@ -1,0 +1,306 @@
+"""Exact arrays: numerators over one denominator, in the cheapest kind of number that holds them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import IntEnum
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import sympy
+from flint import fmpq, fmpz
+from sympy.polys.rings import PolyElement
+
+from belief.arithmetic import polynomials, signs
+from belief.arithmetic.reading import Exact, ratio, read_number, replace, to_sympy
+from belief.errors import NumberError
+
+INT64_MAX = 2**63 - 1
+# A common denominator this much longer than twice the longest one is slower than fractions.
+SPARE_DENOMINATOR_BITS = 512
+
+
+class Kind(IntEnum):
+    """What the numerators are. Each kind can hold the values of those before it."""
+
+    INT64 = 0  # the denominator is a positive int
+    INTEGER = 1  # Python or FLINT integers; the denominator is a positive int
+    FRACTION = 2  # FLINT fractions; the denominator is a positive fmpq
+    POLYNOMIAL = 3  # elements of the denominator's ring
+    EXPRESSION = 4  # sympy expressions, as is the denominator
+
+
+class ScaledArray:
+    """An immutable exact array, `numerators / denominator`.
+
+    The denominator's type tells the `Kind`, and any object array may also hold Python integers.
+    Where `is_rational`, numerators have the signs and the order of the values.
+    Kernels get bare numerators from `room`, `linear` or `bilinear`, which rule out overflow.
+    """
+
+    __array_ufunc__ = None
+
+    def __init__(self, numerators: np.ndarray, denominator: Any = 1) -> None:
+        numerators.flags.writeable = False
+        self.numerators = numerators
+        self.denominator = denominator
+
+    @classmethod
+    def of(cls, values: Iterable[Any]) -> ScaledArray:
+        """Pack numbers of any accepted type."""
+        exact = [read_number(value) for value in values]
+        if any(isinstance(value, sympy.Expr) for value in exact):
+            expressions = [to_sympy(value) for value in exact]
+            return cls.over(*(polynomials.over_one_denominator(expressions) or (expressions, _ONE)))
+        denominators = [int(value.denominator) for value in exact]
+        distinct = set(denominators)
+        common, most_bits = 1, 2 * max(distinct, default=1).bit_length() + SPARE_DENOMINATOR_BITS
+        for denominator in distinct:
+            common = math.lcm(common, denominator)
+            if common.bit_length() > most_bits:
+                return cls.over(exact, fmpq(1))
+        factors = {denominator: common // denominator for denominator in distinct}
+        pairs = zip(exact, denominators, strict=True)
+        return cls.over([int(value.numerator) * factors[below] for value, below in pairs], common)
+
+    @classmethod
+    def over(cls, numerators: Sequence[Any] | np.ndarray, denominator: Any = 1) -> ScaledArray:
+        """Pack a flat sequence of numerators that already are of the denominator's kind."""
+        whole = type(denominator) is int and len(numerators)
+        if whole and max(numerators) <= INT64_MAX and min(numerators) >= -INT64_MAX:
+            return cls(np.array(numerators, dtype=np.int64), denominator)
+        return cls(np.fromiter(numerators, dtype=object, count=len(numerators)), denominator)
+
+    @property
+    def kind(self) -> Kind:
+        if type(self.denominator) is int:
+            return Kind.INTEGER if self.numerators.dtype == object else Kind.INT64
+        if type(self.denominator) is fmpq:
+            return Kind.FRACTION
+        return Kind.POLYNOMIAL if type(self.denominator) is PolyElement else Kind.EXPRESSION
+
+    @property
+    def is_rational(self) -> bool:
+        return type(self.denominator) in (int, fmpq)
+
+    @cached_property
+    def bound(self) -> int:
+        """The largest size of a numerator, for the two integer kinds."""
+        return max(int(self.numerators.max(initial=0)), -int(self.numerators.min(initial=0)))
+
+    @cached_property
+    def free_symbols(self) -> frozenset[sympy.Symbol]:
+        if self.is_rational:
+            return frozenset()
+        if self.kind is Kind.POLYNOMIAL:
+            return frozenset(self.denominator.ring.symbols)
+        parts = {self.denominator, *self.numerators.flat}
+        return frozenset().union(*(to_sympy(part).free_symbols for part in parts))
+
+    def __len__(self) -> int:
+        return len(self.numerators)
+
+    def __getitem__(self, index: Any) -> sympy.Expr:
+        return value_of(self.numerators[index], self.denominator)
+
+    def values(self) -> list[sympy.Expr]:
+        """Every value, flat, as sympy objects."""
+        numerators = self.numerators.ravel().tolist()
+        made = {top: value_of(top, self.denominator) for top in set(numerators)}
+        return [made[top] for top in numerators]
+
+    def take(self, index: Any) -> ScaledArray:
+        """The part that a numpy index picks."""
+        return ScaledArray(self.numerators[index], self.denominator)
+
+    def nonzero(self) -> np.ndarray:
+        """Which values are not zero. One that is zero only in disguise may count, if symbolic."""
+        if self.kind is not Kind.EXPRESSION:
+            return self.numerators.astype(bool)
+        flat = [not _is_plainly_zero(to_sympy(top)) for top in self.numerators.flat]
+        return np.array(flat, dtype=bool).reshape(self.numerators.shape)
+
+    def room(self, growth: int = 1) -> np.ndarray:
+        """The numerators, in a type that holds `growth` times the largest of them."""
+        if self.kind is Kind.INT64 and max(self.bound, 1) * growth > INT64_MAX:
+            return self.numerators.astype(object)
+        return self.numerators
+
+    def linear(self, kernel: Callable[[np.ndarray], np.ndarray], growth: int) -> ScaledArray:
+        """Apply a linear kernel whose results each add or subtract up to `growth` entries."""
+        return ScaledArray(kernel(self.room(growth)), self.denominator)
+
+    def bilinear(
+        self, other: ScaledArray, kernel: Callable[..., np.ndarray] = np.multiply, terms: int = 1
+    ) -> ScaledArray:
+        """Apply a bilinear kernel whose results each add up to `terms` products."""
+        left, right = same_kind([self, other])
+        first = left.room(max(right.bound, 1) * terms if right.kind is Kind.INT64 else 1)
+        second = right.numerators.astype(first.dtype, copy=False)
+        return ScaledArray(kernel(first, second), left.denominator * right.denominator)
+
+    def total(self, where: Any = ...) -> sympy.Expr:
+        """The sum of all values, or of those that a numpy index picks."""
+        return value_of(self.total_numerator(where), self.denominator)
+
+    def total_numerator(self, where: Any = ...) -> Any:
+        """The numerator of `total`."""
+        picked = self.room(self.numerators.size)[where]
+        if self.kind is Kind.EXPRESSION:
+            return sympy.Add(*picked.flat)
+        return int(picked.sum()) if type(self.denominator) is int else picked.sum()
+
+    def dot(self, other: ScaledArray) -> sympy.Expr:
+        return (self * other).total()
+
+    def normalized(self) -> ScaledArray:
+        """The values over their total, which must not be zero, nor negative if rational."""
+        return ScaledArray(self.numerators, self.denominator * 0 + self.total_numerator())
+
+    def reduced(self) -> ScaledArray:
+        """The same values, without a common factor and in the cheapest kind that holds them."""
+        if type(self.denominator) is not int:
+            packed = ScaledArray.of(self.values())
+        else:
+            divisor = math.gcd(int(np.gcd.reduce(self.numerators, axis=None)), self.denominator)
+            numerators = self.room(divisor) // divisor
+            packed = ScaledArray(numerators, self.denominator // divisor)
+            if packed.bound <= INT64_MAX:
+                return ScaledArray(numerators.astype(np.int64, copy=False), packed.denominator)
+        return ScaledArray(packed.numerators.reshape(self.numerators.shape), packed.denominator)
+
+    def subs(self, values: Mapping[sympy.Symbol, sympy.Expr]) -> ScaledArray:
+        """The array with `values` put in for symbols."""
+        if self.free_symbols.isdisjoint(values):
+            return self
+        before = self.values()
+        after = {value: replace(value, values) for value in set(before)}
+        packed = ScaledArray.of(after[value] for value in before)
+        return ScaledArray(packed.numerators.reshape(self.numerators.shape), packed.denominator)
+
+    def equals(self, other: ScaledArray, assume: sympy.Basic = sympy.true) -> bool:
+        """Whether the values are proved equal wherever `assume` holds."""
+        gaps = self - other
+        gaps = gaps.take(gaps.nonzero())
+        if gaps.is_rational or not len(gaps):
+            return not len(gaps)
+        return all(signs.sign(gap, assume) == 0 for gap in set(gaps.values()))
+
+    def __add__(self, other: Any) -> ScaledArray:
+        left, right = aligned([self, _packed(other)])
+        return ScaledArray(left.room(2) + right.room(2), left.denominator)
+
+    def __neg__(self) -> ScaledArray:
+        return ScaledArray(-self.numerators, self.denominator)
+
+    def __sub__(self, other: Any) -> ScaledArray:
+        return self + -_packed(other)
+
+    def __rsub__(self, other: Any) -> ScaledArray:
+        return -self + other
+
+    def __mul__(self, other: Any) -> ScaledArray:
+        return self.bilinear(_packed(other))
+
+    def __truediv__(self, divisor: Any) -> ScaledArray:
+        exact = read_number(divisor)
+        if exact == 0:
+            raise NumberError("The denominator is zero.")
+        return self * (1 / (fmpq(exact) if isinstance(exact, int) else exact))
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.kind is not Kind.POLYNOMIAL:
+            return ScaledArray, (self.numerators, self.denominator)
+        # sympy's polynomial rings cannot be pickled.
+        return ScaledArray.reduced, (_lifted(self, _ONE),)
+
+
+_ONE = sympy.S.One
+
+
+def value_of(numerator: Any, denominator: Any) -> sympy.Expr:
+    """One numerator over a denominator of any kind, as a sympy object."""
+    if type(denominator) is int:
+        return ratio(numerator if type(numerator) is fmpz else int(numerator), denominator)
+    if type(denominator) is fmpq:
+        return to_sympy(numerator / denominator)
+    if type(denominator) is PolyElement:
+        return polynomials.quotient(numerator, denominator)
+    value = numerator / denominator
+    return sympy.expand_mul(value) if value.is_number else value
+
+
+def same_kind(arrays: Sequence[ScaledArray]) -> list[ScaledArray]:
+    """The arrays in one kind of number (and one ring), each over its own denominator."""
+    kinds = {array.kind for array in arrays}
+    kind = max(kinds)
+    if kind is Kind.POLYNOMIAL:
+        one = polynomials.ring_of(symbol for a in arrays for symbol in a.free_symbols).one
+    elif len(kinds) == 1:
+        return list(arrays)
+    else:
+        one = {Kind.INTEGER: 1, Kind.FRACTION: fmpq(1), Kind.EXPRESSION: _ONE}[kind]
+    return [_lifted(array, one) for array in arrays]
+
+
+def aligned(arrays: Sequence[ScaledArray]) -> list[ScaledArray]:
+    """The arrays over one denominator and in one type, so that their numerators can be added."""
+    arrays = same_kind(arrays)
+    common = arrays[0].denominator
+    if all(array.denominator == common for array in arrays):
+        return arrays
+    if type(common) is int:
+        common = math.lcm(*(array.denominator for array in arrays))
+        factors = [common // array.denominator for array in arrays]
+    elif type(common) is PolyElement:
+        for array in arrays[1:]:
+            common = common.lcm(array.denominator)
+        factors = [common.exquo(array.denominator) for array in arrays]
+    else:
+        common = common / common
+        factors = [1 / array.denominator for array in arrays]
+    pairs = zip(arrays, factors, strict=True)
+    return same_kind([ScaledArray(_times(array, factor), common) for array, factor in pairs])
+
+
+def concatenate(arrays: Sequence[ScaledArray]) -> ScaledArray:
+    arrays = aligned(arrays)
+    return ScaledArray(np.concatenate([a.numerators for a in arrays]), arrays[0].denominator)
+
+
+def _times(array: ScaledArray, factor: Any) -> np.ndarray:
+    if type(factor) is int:
+        return array.room(factor) * factor
+    return array.numerators * np.fromiter([factor], dtype=object)
+
+
+def _packed(value: Any) -> ScaledArray:
+    return value if isinstance(value, ScaledArray) else ScaledArray.of([value])
+
+
+def _lifted(array: ScaledArray, one: Any) -> ScaledArray:
+    """`array` in the kind of number of `one`, as objects."""
+    numerators = array.numerators.astype(object, copy=False)
+    if type(one) is int:
+        return ScaledArray(numerators, array.denominator)
+    if type(one) is fmpq:
+        return ScaledArray(numerators, fmpq(array.denominator))
+    if type(one) is PolyElement and getattr(array.denominator, "ring", None) == one.ring:
+        return array
+
+    def lift(value: Exact | PolyElement) -> Any:
+        if type(one) is not PolyElement:
+            return value.as_expr() if isinstance(value, PolyElement) else to_sympy(value)
+        if isinstance(value, PolyElement):
+            return value.set_ring(one.ring)
+        return one.ring(sympy.QQ(int(value.numerator), int(value.denominator)))
+
+    return ScaledArray(np.frompyfunc(lift, 1, 1)(numerators), lift(array.denominator))
+
+
+def _is_plainly_zero(value: sympy.Expr) -> bool:
+    return signs.sign(value) == 0 if value.is_number else sympy.expand_mul(value) == 0

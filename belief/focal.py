@@ -1,0 +1,280 @@
+"""How a mass function is stored: as arrays, as a table or as a dict, whichever made it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from belief.arithmetic.scaled import INT64_MAX, Kind, ScaledArray, value_of
+from belief.budget import Limit
+from belief.masks import WORD_LABELS, cardinalities, check_table, mask_array, membership
+
+FOCAL_WORDS = Limit("focal_words", 200_000_000, "words of 64 labels")
+FEW_SETS = 32  # up to here, a dict is quicker than arrays
+SCANS_BEFORE_INDEX = 8
+CELLS_AT_ONCE = 1 << 24
+
+
+class FocalSets:
+    """Distinct masks with their non-zero weights, in no fixed order.
+
+    There are three views: `masks` (or `words`) with `weights`, `table`, and `pairs`. A constructor
+    gives one, and the others are made when they are first used. All are over `denominator`.
+    """
+
+    _scans = 0
+
+    def __init__(self, size: int, denominator: Any, **views: Any) -> None:
+        self.size = size
+        self.denominator = denominator
+        self.__dict__.update(views)
+
+    @classmethod
+    def from_arrays(cls, size: int, masks: np.ndarray, weights: ScaledArray) -> FocalSets:
+        """From distinct masks, as `mask_array` makes them, or `words`. Zero weights are dropped."""
+        kept = weights.nonzero()
+        if not kept.all():
+            masks, weights = masks[kept], weights.take(kept)
+        if masks.ndim == 2 and size > WORD_LABELS:
+            return cls(size, weights.denominator, words=masks, weights=weights)
+        made = cls(size, weights.denominator, masks=_flat(masks), weights=weights)
+        if len(masks) <= FEW_SETS:
+            made.pairs = made._pairs()
+        return made
+
+    @classmethod
+    def merging(cls, size: int, masks: np.ndarray, weights: ScaledArray) -> FocalSets:
+        """From masks, or `words`, that may repeat: the weights of each are added."""
+        if not len(masks):
+            return cls.from_arrays(size, masks, weights)
+        if masks.ndim == 2 and size > WORD_LABELS:
+            order, is_new = _grouped_rows(masks)
+        else:
+            order, is_new = _grouped_masks(_flat(masks))
+        if is_new.all():
+            return cls.from_arrays(size, masks, weights)
+        starts = np.flatnonzero(is_new)
+        longest = int(np.diff(starts, append=len(masks)).max())
+        sums = weights.linear(lambda values: np.add.reduceat(values[order], starts), longest)
+        return cls.from_arrays(size, masks.take(order[starts], axis=0), sums)
+
+    @classmethod
+    def from_table(cls, table: ScaledArray) -> FocalSets:
+        """From the weight of every event, in binary order."""
+        return cls(len(table).bit_length() - 1, table.denominator, table=table)
+
+    @classmethod
+    def from_pairs(cls, size: int, pairs: dict[int, Any], denominator: Any) -> FocalSets:
+        """From a dict of masks and their non-zero numerators."""
+        made = cls.__new__(cls)
+        made.size, made.denominator, made.pairs = size, denominator, pairs
+        return made
+
+    @property
+    def has_table(self) -> bool:
+        return "table" in self.__dict__
+
+    @property
+    def has_pairs(self) -> bool:
+        return "pairs" in self.__dict__
+
+    @cached_property
+    def masks(self) -> np.ndarray:
+        if "words" in vars(self):
+            rows = np.ascontiguousarray(self.words).view(f"V{self.words.shape[1] * 8}").ravel()
+            return mask_array([int.from_bytes(row, "little") for row in rows.tolist()], self.size)
+        if self.has_pairs:
+            return mask_array(self.pairs, self.size)
+        return np.flatnonzero(self.table.nonzero())
+
+    @cached_property
+    def words(self) -> np.ndarray:
+        """The masks as rows of 64-bit words, the lowest word first."""
+        return as_words(self.masks, self.size)
+
+    @cached_property
+    def weights(self) -> ScaledArray:
+        if self.has_pairs:
+            return ScaledArray.over(list(self.pairs.values()), self.denominator)
+        return self.table.take(self.masks)
+
+    @cached_property
+    def table(self) -> ScaledArray:
+        dtype = self.weights.numerators.dtype
+        check_table(self.size, objects=dtype == np.object_)
+        numerators = np.zeros(1 << self.size, dtype=dtype)
+        numerators[self.masks] = self.weights.numerators
+        return ScaledArray(numerators, self.denominator)
+
+    def _pairs(self) -> dict[int, Any]:
+        return dict(zip(self.masks.tolist(), self.weights.numerators.tolist(), strict=True))
+
+    pairs = cached_property(_pairs)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """The number of labels in each set."""
+        return cardinalities(self.words).sum(axis=1)
+
+    @cached_property
+    def nonempty(self) -> np.ndarray:
+        """Which sets have a label."""
+        return self.words.any(axis=1)
+
+    def numerator(self, mask: int) -> Any:
+        """The numerator of one event's weight."""
+        views = self.__dict__
+        if "table" in views:
+            return self.table.numerators[mask]
+        if "pairs" in views or self._scans >= SCANS_BEFORE_INDEX:
+            return self.pairs.get(mask, 0)
+        self._scans += 1
+        row = as_words([mask], self.size)[0]
+        near = np.flatnonzero(self.words[:, 0] == row[0])
+        return self.weights.numerators[near[(self.words[near] == row).all(axis=1)]].sum()
+
+    def meeting(self, mask: int) -> np.ndarray:
+        """Which sets share a label with an event."""
+        if self.size <= WORD_LABELS:
+            return (self.masks & mask) != 0
+        words, row = self._words_under(mask)
+        return (words & row).any(axis=1)
+
+    def containing(self, mask: int) -> np.ndarray:
+        """Which sets hold all of an event."""
+        if self.size <= WORD_LABELS:
+            return (self.masks & mask) == mask
+        words, row = self._words_under(mask)
+        return ((words & row) == row).all(axis=1)
+
+    def _words_under(self, mask: int) -> tuple[np.ndarray, np.ndarray]:
+        row = as_words([mask], self.size)[0]
+        used = np.flatnonzero(row)
+        return (self.words[:, used], row[used]) if 4 * len(used) < len(row) else (self.words, row)
+
+    def total(self, chosen: np.ndarray) -> Any:
+        """The total weight, as a sympy object, of the sets that a Boolean array picks."""
+        weights = self.weights
+        if weights.kind is Kind.INT64 and weights.bound * len(chosen) <= INT64_MAX:
+            return value_of(weights.numerators.dot(chosen), self.denominator)
+        return weights.total(chosen)
+
+    def select(self, chosen: np.ndarray) -> FocalSets:
+        """The sets that a numpy index picks, with their weights."""
+        return self.from_arrays(self.size, self.words[chosen], self.weights.take(chosen))
+
+    def reweighted(self, weights: ScaledArray) -> FocalSets:
+        """The same sets, with other weights."""
+        return self.from_arrays(self.size, self.words, weights)
+
+    def complements(self) -> FocalSets:
+        """Each weight, moved to the complement of its set."""
+        full = (1 << self.size) - 1
+        if self.has_table:
+            return self.from_table(self.table.take(slice(None, None, -1)))
+        if self.has_pairs:
+            pairs = {full ^ mask: weight for mask, weight in self.pairs.items()}
+            return self.from_pairs(self.size, pairs, self.denominator)
+        return self.from_arrays(self.size, self.words ^ as_words([full], self.size), self.weights)
+
+    def memberships(self) -> Iterator[tuple[slice, np.ndarray]]:
+        """Runs of the focal sets, each with its Boolean matrix of sets by labels."""
+        step = max(1, CELLS_AT_ONCE // self.size)
+        for start in range(0, len(self), step):
+            run = slice(start, start + step)
+            yield run, membership(self.masks[run], self.size)
+
+    def sums_by_label(self, values: ScaledArray) -> ScaledArray:
+        """For each label, the sum of `values` (one a focal set) over the sets that hold it."""
+        numerators, words = values.room(2 * len(values)), self.words
+        sums = np.zeros(self.size, dtype=numerators.dtype)
+        if type(values.denominator) is not int or len(self) <= FEW_SETS:
+            for sets, labels in _ones(words):
+                np.add.at(sums, labels, numerators[sets])
+            return ScaledArray(sums, values.denominator)
+        # In sorted order few labels come or go from one set to the next (one, if they are nested).
+        # A label gains all later values where it comes, and loses them where it goes.
+        order = np.argsort(self.masks)
+        words, later = words[order], np.cumsum(numerators[order][::-1])[::-1]
+        before = np.concatenate([np.zeros_like(words[:1]), words[:-1]])
+        for change, operation in ((words & ~before, np.add), (before & ~words, np.subtract)):
+            for sets, labels in _ones(change):
+                operation.at(sums, labels, later[sets])
+        return ScaledArray(sums, values.denominator)
+
+    def __len__(self) -> int:
+        views = self.__dict__
+        if "pairs" in views:
+            return len(self.pairs)
+        return len(self.weights if "weights" in views else self.masks)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FocalSets.from_arrays, (self.size, self.masks, self.weights)
+
+
+def word_count(size: int) -> int:
+    """The words that one mask takes."""
+    return (size + 63) // 64
+
+
+def as_words(masks: Any, size: int) -> np.ndarray:
+    """Masks as rows of 64-bit words."""
+    if size <= WORD_LABELS:
+        return np.asarray(masks, dtype=np.int64).view(np.uint64).reshape(-1, 1)
+    width = word_count(size)
+    packed = b"".join([mask.to_bytes(8 * width, "little") for mask in masks])
+    return np.frombuffer(packed, "<u8").reshape(-1, width)
+
+
+def _flat(masks: np.ndarray) -> np.ndarray:
+    return masks if masks.ndim == 1 else masks[:, 0].view(np.int64)
+
+
+def _ones(words: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The rows and the positions of the bits that are set, some at a time."""
+    rows, columns = np.nonzero(words)
+    for start in range(0, len(rows), CELLS_AT_ONCE // 64):
+        row, column = (index[start : start + CELLS_AT_ONCE // 64] for index in (rows, columns))
+        bits = np.unpackbits(words[row, column].view(np.uint8), bitorder="little")
+        found = np.flatnonzero(bits.view(bool))
+        yield row[found >> 6], column[found >> 6] * 64 + (found & 63)
+
+
+def _grouped_masks(masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """An order that brings equal masks together, and where in it each new mask starts."""
+    bits = len(masks).bit_length()
+    if masks.dtype == np.int64 and len(masks) > 1000 and not int(masks.max()) >> (63 - bits):
+        # Sorting keys that carry their own positions is several times quicker than argsort.
+        order = masks << bits
+        order |= np.arange(len(masks))
+        order.sort()
+        masks = order >> bits
+        order &= (1 << bits) - 1
+    else:
+        order = np.argsort(masks)
+        masks = masks[order]
+    return order, np.concatenate([[True], masks[1:] != masks[:-1]])
+
+
+def _grouped_rows(words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`_grouped_masks` for rows of words. A hash proposes the groups, and the rows decide."""
+    halves = np.ascontiguousarray(words).view(np.uint32)
+    hashes = np.einsum("ij,j->i", halves, _multipliers(halves.shape[1]))
+    hashes = (hashes >> np.uint64(len(words).bit_length() + 1)).view(np.int64)
+    order, is_new = _grouped_masks(hashes)
+    repeats = np.flatnonzero(~is_new)
+    differ = (words[order[repeats]] != words[order[repeats - 1]]).any(axis=1)
+    if differ.any():
+        places = np.flatnonzero(np.isin(hashes[order], hashes[order[repeats[differ]]]))
+        order[places] = order[places][np.lexsort(words[order[places]].T)]
+        rows = words[order[places]]
+        is_new[places] = np.concatenate([[True], (rows[1:] != rows[:-1]).any(axis=1)])
+    return order, is_new
+
+
+@cache
+def _multipliers(count: int) -> np.ndarray:
+    return np.random.default_rng(0).integers(0, 2**64, count, dtype=np.uint64)

@@ -1,0 +1,62 @@
+"""The answer of a check, with its proof."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import sympy
+
+from belief.errors import LimitError, UndecidedError
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """Whether `subject` has a property.
+
+    `holds` is True (for all valid parameter values), False (for none) or None. It is None when the
+    property holds for some values only, or when that is `undecided`. `condition` says for which,
+    as does `region` when there is one parameter. `witness` shows a failure in the user's labels,
+    and `certificate` is the proof of a success, where that needs more than the subject itself.
+    """
+
+    claim: str
+    """The property, worded to follow "is", such as "2-monotone" or "a belief function"."""
+    holds: bool | None
+    subject: Any = field(compare=False)
+    recheck: Callable[[Verdict], bool] = field(compare=False)
+    """A function at module level (so that it pickles) that shares no code with the search."""
+    witness: Any = None
+    certificate: Any = None
+    condition: sympy.Basic = None
+    region: sympy.Set | None = None
+    undecided: bool = False
+
+    def __post_init__(self) -> None:
+        if self.condition is None:
+            vars(self)["condition"] = sympy.true if self.holds else sympy.false
+
+    def verify(self) -> bool:
+        """Recheck the verdict by plain arithmetic. True if it is sound, whichever way it went."""
+        try:
+            return bool(self.recheck(self))
+        except (LimitError, UndecidedError):
+            raise
+        except (ValueError, TypeError, LookupError, AttributeError, ZeroDivisionError):
+            return False  # a witness that cannot even be read proves nothing
+
+    def __bool__(self) -> bool:
+        if self.holds is None:
+            raise UndecidedError(f"This verdict is neither true nor false. {self}")
+        return self.holds
+
+    def __repr__(self) -> str:
+        if self.holds is not None:
+            answer = f"It is {'' if self.holds else 'not '}{self.claim}."
+        else:
+            where = self.condition if self.region is None else f"the parameter is in {self.region}"
+            answer = f"It is {self.claim} exactly when {where}."
+            if self.undecided:
+                answer = f"Undecided. {answer} Which valid values meet that was not settled."
+        return answer if self.witness is None else f"{answer} {self.witness}"

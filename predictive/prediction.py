@@ -1,0 +1,123 @@
+"""A prediction: a model of the next observation that says what it guarantees."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import sympy
+
+from belief.arithmetic import signs
+from belief.arithmetic.reading import Number, number
+from belief.arithmetic.scaled import ScaledArray
+from belief.capacity import Capacity
+from belief.errors import InputError, UndecidedError, brief
+from belief.frame import Frame, Label
+from belief.mass import MassFunction
+from belief.model import Model
+
+
+class Bounds(NamedTuple):
+    """A range of values."""
+
+    lower: sympy.Expr
+    upper: sympy.Expr
+
+
+@dataclass(frozen=True, repr=False)
+class Prediction(Model):
+    """The bounds that a method gives for the next observation. It answers as any model does."""
+
+    model: Model
+    """The mass function or credal set that holds the numbers."""
+    method: str
+    """The method's name, as a table would head it."""
+    guarantee: str
+    """What the method promises, in a sentence, and no more."""
+    approximations: tuple[str, ...] = ()
+    """What is not exact in the numbers, a sentence each."""
+    settings: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """The method's arguments, such as `s` or `alpha`: sympy numbers, strings or tuples of them."""
+    enclosure: Mapping[Label, Bounds] | None = field(default=None, hash=False)
+    """Proved bounds on the method's true contour, where they were asked for."""
+    standard_error: Mapping[Label, sympy.Expr] | None = field(default=None, hash=False)
+    """The Monte Carlo error of the contour, where it was simulated."""
+
+    @property
+    def frame(self) -> Frame:  # type: ignore[override]
+        return self.model.frame
+
+    @property
+    def validity(self) -> sympy.Basic:
+        return self.model.validity
+
+    @property
+    def underlying(self) -> Model:
+        return self.model.underlying
+
+    @cached_property
+    def mass(self) -> MassFunction:
+        """The mass function. If this is not a belief function, the error carries the witness."""
+        return self.model.to_mass()
+
+    def contour(self) -> dict[Label, sympy.Expr]:
+        """Each label's upper probability."""
+        return self.model.contour()
+
+    def prediction_set(self, alpha: Number) -> frozenset[Label]:
+        """The labels whose contour exceeds `alpha`, a number from 0 to 1."""
+        level = number(alpha)
+        signs.require(self.validity, [level, 1 - level], ">=", f"alpha = {level} is not in [0, 1]")
+        if level.free_symbols - self.parameters:
+            raise InputError(f"alpha must be a number, not {brief(alpha)}.")
+        contour = self.contour()
+        return frozenset(label for label in contour if self._exceeds(label, contour[label] - level))
+
+    def to_capacity(self) -> Capacity:
+        return self.model.to_capacity()
+
+    def to_mass(self) -> MassFunction:
+        return self.mass
+
+    def _exceeds(self, label: Label, excess: sympy.Expr) -> bool:
+        sign = signs.sign(excess, self.validity)
+        if sign is None and not signs.decide_all([-excess], ">=", self.validity).holds:
+            raise UndecidedError(
+                f"Whether {brief(label)} is in the prediction set depends on the sign of "
+                f"{excess}. Put in values with subs first."
+            )
+        return sign == 1
+
+    def _lower_expectation(self, gamble: ScaledArray) -> sympy.Expr:
+        return self.model._lower_expectation(gamble)
+
+    def _lower_probability(self, mask: int) -> sympy.Expr:
+        return self.model._lower_probability(mask)
+
+    def _upper_probability(self, mask: int) -> sympy.Expr:
+        return self.model._upper_probability(mask)
+
+    def _symbols(self) -> frozenset[sympy.Symbol]:
+        return self.model.parameters | _symbols_in(tuple(self.settings.values()))
+
+    def _substituted(self, values: Mapping[sympy.Symbol, sympy.Expr], validity: sympy.Basic) -> Self:
+        settings = {name: _put_in(value, values) for name, value in self.settings.items()}
+        return replace(self, model=self.model._substituted(values, validity), settings=settings)
+
+    def __repr__(self) -> str:
+        settings = "".join(f", {name}={brief(value)}" for name, value in self.settings.items())
+        return f"Prediction({self.method}{settings}: {self.model!r})"
+
+
+def _symbols_in(setting: Any) -> frozenset[sympy.Symbol]:
+    if isinstance(setting, tuple):
+        return frozenset().union(*map(_symbols_in, setting))
+    return frozenset(getattr(setting, "free_symbols", ()))
+
+
+def _put_in(setting: Any, values: Mapping[sympy.Symbol, sympy.Expr]) -> Any:
+    if isinstance(setting, tuple):
+        return tuple(_put_in(part, values) for part in setting)
+    return setting.xreplace(values) if isinstance(setting, sympy.Basic) else setting
