@@ -191,7 +191,9 @@ class MassFunction(Model):
     def _symbols(self) -> frozenset[sympy.Symbol]:
         return self.focal.weights.free_symbols
 
-    def _substituted(self, values: Mapping[sympy.Symbol, sympy.Expr], validity: sympy.Basic) -> Self:
+    def _substituted(
+        self, values: Mapping[sympy.Symbol, sympy.Expr], validity: sympy.Basic
+    ) -> Self:
         weights = self.focal.weights.subs(values)
         focal = FocalSets.from_arrays(len(self.frame), self.focal.masks, weights)
         return self.unchecked(self.frame, focal, validity)

@@ -1,0 +1,156 @@
+"""Mass functions of the usual shapes."""
+
+from __future__ import annotations
+
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+import sympy
+
+from belief.arithmetic import signs
+from belief.arithmetic.arrays import as_distribution, read_array
+from belief.arithmetic.reading import Number
+from belief.arithmetic.scaled import ScaledArray, concatenate
+from belief.errors import InputError, UndecidedError, brief
+from belief.evidence.products import placed, singletons
+from belief.evidence.sources import read_by_label, read_proportions
+from belief.expectation import increasing_order
+from belief.focal import FOCAL_WORDS, FocalSets, word_count
+from belief.frame import Event, Frame, FrameLike, Gamble, as_frame
+from belief.masks import mask_array
+from belief.mass import MassFunction
+
+
+def categorical(frame: FrameLike, event: Event) -> MassFunction:
+    """All the mass on one event: the truth is in it, and nothing more is known.
+
+    >>> categorical(["a", "b", "c"], {"a", "b"})
+    MassFunction({a, b}: 1)
+    """
+    frame = as_frame(frame)
+    return MassFunction.unchecked(
+        frame, FocalSets.from_pairs(len(frame), {frame.mask(event): 1}, 1)
+    )
+
+
+def simple_support(
+    frame: FrameLike, event: Event, support: Number, *, assume: Any = None
+) -> MassFunction:
+    """The mass `support`, from 0 to 1 and perhaps symbolic, on an event; the rest on the frame.
+
+    >>> simple_support(["a", "b"], "a", support=0.7)
+    MassFunction({a}: 7/10, {a, b}: 3/10)
+    """
+    frame = as_frame(frame)
+    given, validity = read_proportions([support], signs.read_condition(assume), "The support")
+    top, below = given.numerators.tolist()[0], given.denominator
+    weights = ScaledArray.over([top, below - top], below)
+    masks = mask_array([frame.mask(event), frame.full], len(frame))
+    return MassFunction.unchecked(frame, FocalSets.merging(len(frame), masks, weights), validity)
+
+
+def bayesian(
+    distribution: Gamble,
+    *,
+    frame: FrameLike | None = None,
+    normalize: bool = False,
+    assume: Any = None,
+) -> MassFunction:
+    """A probability distribution, as masses on single labels. Symbols are accepted.
+
+    It is a mapping from labels, or a sequence in the order of `frame` (by default 0..K-1).
+    `normalize=True` divides the values by their total.
+
+    >>> bayesian({"a": 0.25, "b": 0.75})
+    MassFunction({a}: 1/4, {b}: 3/4)
+    """
+    frame, weights, validity = _read_distribution(distribution, frame, normalize, assume)
+    return MassFunction.unchecked(frame, singletons(weights), validity)
+
+
+def consonant(
+    contour: Gamble, *, frame: FrameLike | None = None, normalize: bool = False, assume: Any = None
+) -> MassFunction:
+    """The mass function with nested focal sets whose labels have the plausibilities `contour`.
+
+    The contour is given as for `bayesian`. Its largest value must be 1; `normalize=True` divides
+    by it. Symbols are accepted if the order of the values is known. It costs one sort.
+
+    >>> consonant({"a": 1, "b": 0.6, "c": 0.1})
+    MassFunction({a}: 2/5, {a, b}: 1/2, {a, b, c}: 1/10)
+    """
+    frame, given = read_by_label(contour, frame, "The contour")
+    values, validity = read_array(given), signs.read_condition(assume)
+    if not normalize:
+        values, validity = read_proportions(values, validity, "A value of the contour")
+    elif values.is_rational:
+        if values.numerators.min() < 0:
+            least = values[int(values.numerators.argmin())]
+            raise InputError(f"A contour cannot be negative, but has the value {brief(least)}.")
+    else:
+        validity = signs.require(validity, values.values(), ">=", "The contour is always negative")
+    order, steps = _steps(values, validity, "contour")
+    top = values[order[0]]
+    if normalize:
+        validity = signs.require(validity, [top], ">", "The contour is 0 everywhere")
+    elif signs.sign(top - 1, validity) != 0:
+        raise InputError(
+            f"The largest value of the contour is {brief(top)}, not 1. "
+            "Correct it, or pass normalize=True to divide by it."
+        )
+    return _nested(frame, order, steps.normalized() if normalize else steps, validity)
+
+
+def least_committed(
+    distribution: Gamble,
+    *,
+    frame: FrameLike | None = None,
+    normalize: bool = False,
+    assume: Any = None,
+) -> MassFunction:
+    """The q-least committed mass function whose pignistic transform is `distribution`.
+
+    It is consonant: the i likeliest labels get `i (p[i] - p[i+1])` (Dubois, Prade and Smets,
+    2008). The arguments are those of `bayesian`. Symbols are accepted if the order of the
+    probabilities is known. It costs one sort.
+
+    >>> least_committed({"a": 0.7, "b": 0.2, "c": 0.1})
+    MassFunction({a}: 1/2, {a, b}: 1/5, {a, b, c}: 3/10)
+    """
+    frame, weights, validity = _read_distribution(distribution, frame, normalize, assume)
+    order, steps = _steps(weights, validity, "distribution")
+    return _nested(frame, order, steps * ScaledArray(np.arange(1, len(frame) + 1)), validity)
+
+
+def _read_distribution(
+    distribution: Gamble, frame: FrameLike | None, normalize: bool, assume: Any
+) -> tuple[Frame, ScaledArray, sympy.Basic]:
+    frame, given = read_by_label(distribution, frame, "The distribution")
+    validity = signs.read_condition(assume)
+    return frame, *as_distribution(
+        read_array(given), given, validity, "The probabilities", normalize
+    )
+
+
+def _steps(values: ScaledArray, validity: sympy.Basic, what: str) -> tuple[list[int], ScaledArray]:
+    """The positions from the largest value to the least, and each one's drop to the next."""
+    order = increasing_order(values, validity)
+    if order is None:
+        raise UndecidedError(
+            f"The order of the values of the {what} {brief(values.values())} depends on the "
+            "parameters. Fix it with assume=."
+        )
+    ranked = values.take(order[::-1])
+    following = concatenate([ranked.take(slice(1, None)), ScaledArray.over([0])])
+    return order[::-1], ranked - following
+
+
+def _nested(
+    frame: Frame, order: list[int], weights: ScaledArray, validity: sympy.Basic
+) -> MassFunction:
+    kept = weights.nonzero()
+    FOCAL_WORDS.check(int(kept.sum()) * word_count(len(frame)), "Holding these nested sets")
+    chain = accumulate(1 << place for place in order)
+    masks = [mask for mask, is_kept in zip(chain, kept.tolist(), strict=True) if is_kept]
+    return MassFunction.unchecked(frame, placed(len(frame), masks, weights.take(kept)), validity)

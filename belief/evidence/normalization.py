@@ -1,0 +1,74 @@
+"""Taking the mass off the empty set."""
+
+from __future__ import annotations
+
+import numpy as np
+import sympy
+from flint import fmpz
+
+from belief.arithmetic import signs
+from belief.arithmetic.scaled import INT64_MAX, ScaledArray
+from belief.errors import InputError
+from belief.focal import FocalSets
+from belief.frame import Frame
+from belief.mass import MassFunction, as_mass
+from belief.model import Model
+
+
+class TotalConflictError(InputError):
+    """All the mass is on the empty set, so there is none to rescale."""
+
+
+def normalize(model: Model) -> MassFunction:
+    """Drop the mass of the empty set, and rescale the others to total 1.
+
+    That mass must be below 1; with symbols, this joins the result's `validity`. It costs one pass.
+
+    >>> from belief import MassFunction
+    >>> normalize(MassFunction(["a", "b"], {(): 0.2, "a": 0.3, ("a", "b"): 0.5}))
+    MassFunction({a}: 3/8, {a, b}: 5/8)
+    """
+    mass = as_mass(model)
+    problem = "All the mass is on the empty set (total conflict). Discount the sources first."
+    return normalized(mass.frame, mass.focal, mass.validity, problem)
+
+
+def normalized(frame: Frame, focal: FocalSets, validity: sympy.Basic, problem: str) -> MassFunction:
+    """`normalize` for masses with total 1. `problem` is the message if there is nothing left."""
+    empty = focal.numerator(0)
+    if empty == 0:
+        return MassFunction.unchecked(frame, focal, validity)
+    if type(focal.denominator) is int and focal.has_table:
+        numerators = focal.table.numerators.copy()
+        numerators[0] = 0
+        if not (left := focal.denominator - int(empty)):
+            raise TotalConflictError(problem)
+        focal = FocalSets.from_table(_shortened(ScaledArray(numerators, left)))
+        return MassFunction.unchecked(frame, focal, validity)
+    return rescaled(frame, focal.select(focal.nonempty), validity, problem)
+
+
+def rescaled(frame: Frame, focal: FocalSets, validity: sympy.Basic, problem: str) -> MassFunction:
+    """The mass function in proportion to non-negative weights."""
+    if not len(focal):
+        raise TotalConflictError(problem)
+    if not focal.weights.is_rational:
+        total = focal.weights.total()
+        if signs.sign(total, validity) == 0:
+            raise TotalConflictError(problem)
+        validity = signs.require(validity, [total], ">", problem.rstrip("."))
+    weights = _shortened(focal.weights.normalized())
+    return MassFunction.unchecked(frame, focal.reweighted(weights), validity)
+
+
+def _shortened(weights: ScaledArray) -> ScaledArray:
+    """`weights` without their common factor, if it is long enough to pay for the division."""
+    if type(weights.denominator) is not int or weights.denominator <= INT64_MAX:
+        return weights
+    divisor, least_bits = fmpz(weights.denominator), weights.denominator.bit_length() // 4
+    for numerator in weights.numerators[::-1]:
+        divisor = divisor.gcd(numerator if type(numerator) is fmpz else int(numerator))
+        if divisor.bit_length() < least_bits:
+            return weights
+    quotients = weights.numerators.astype(np.object_) // np.array([divisor], dtype=object)
+    return ScaledArray.over(list(map(int, quotients)), int(weights.denominator // divisor))

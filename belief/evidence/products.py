@@ -1,0 +1,254 @@
+"""The conjunctive product of masses, by focal pairs or by commonalities, whichever is cheaper.
+
+Weights here are those of mass functions: none is negative, and their total is at most 1. So no
+numerator, nor any sum of them, is larger than the denominator, which is the bound for int64.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from flint import fmpz
+
+from belief.arithmetic.scaled import INT64_MAX, Kind, ScaledArray, concatenate, same_kind
+from belief.focal import FEW_SETS, FOCAL_WORDS, FocalSets, as_words, word_count
+from belief.masks import OBJECT_TABLE_LABELS, TABLE_LABELS
+from belief.progress import progress
+from belief.transforms import superset_differences, superset_sums
+
+FEW_PAIRS = 300
+WORDS_AT_ONCE = 1 << 22
+FLINT_BITS = 1500  # past this, FLINT multiplies faster than Python
+STACKED_LABELS = 10  # up to here, the tables of many sources are transformed together
+TOO_MANY_PAIRS = "Use fewer focal sets; belief.outer_approximation merges some."
+
+
+def intersections(focals: Sequence[FocalSets]) -> FocalSets:
+    """Each choice of one set from every source gives the product of its weights to its meet.
+
+    A run of sources is folded until its product has half as many sets as they have together, and
+    then the runs are combined in the same way. That is a fold while the sets multiply, and a
+    balanced tree where only the numbers grow.
+    """
+    while len(focals) > 1:
+        runs: list[FocalSets] = []
+        absorbed, table_cost = 0, _table_cost(focals)
+        for place, focal in enumerate(progress(focals, "sources")):
+            if not absorbed:
+                runs.append(focal)
+                absorbed = _count(focal)
+                continue
+            left = len(focals) - place
+            if _pair_cost(runs[-1], focal) * left > table_cost * (len(runs) + left + 1):
+                return _by_commonalities([*runs, *focals[place:]])
+            runs[-1] = by_pairs(runs[-1], focal)
+            absorbed += len(focal)
+            if absorbed + 2 >= 2 * len(runs[-1]):
+                absorbed = 0
+        focals = runs
+    return focals[0]
+
+
+def unions(focals: Sequence[FocalSets]) -> FocalSets:
+    """`intersections`, with unions."""
+    return intersections([focal.complements() for focal in focals]).complements()
+
+
+def pair_sums(first: dict[int, Any], second: dict[int, Any]) -> dict[int, Any]:
+    """The product of two dicts of masks and numerators."""
+    sums: dict[int, Any] = {}
+    others = second.items()
+    for mask, weight in first.items():
+        for other, factor in others:
+            meet = mask & other
+            if meet in sums:
+                sums[meet] += weight * factor
+            else:
+                sums[meet] = weight * factor
+    return sums
+
+
+def by_pairs(first: FocalSets, second: FocalSets) -> FocalSets:
+    """The product of two sources, from their pairs of focal sets."""
+    if type(first.denominator) is int is type(second.denominator):
+        if len(first) * len(second) <= FEW_PAIRS:
+            sums = pair_sums(_quick_pairs(first), _quick_pairs(second))
+            return FocalSets.from_pairs(first.size, sums, first.denominator * second.denominator)
+        first, second = _quick(first), _quick(second)
+    if _many_singletons(first) or _many_singletons(second):
+        return _singletons_apart(first, second)
+    return over_pairs(first, second, np.bitwise_and)
+
+
+def over_pairs(first: FocalSets, second: FocalSets, target: Any) -> FocalSets:
+    """Each pair's product goes to the set `target(words, words)`. Pairs are taken in blocks."""
+    row_words = len(second) * word_count(first.size)
+    FOCAL_WORDS.check(len(first) * row_words, "Pairing these focal sets", TOO_MANY_PAIRS)
+    step, parts = max(1, WORDS_AT_ONCE // max(row_words, 1)), []
+    for start in progress(range(0, max(len(first), 1), step), "focal pairs"):
+        rows = slice(start, start + step)
+        words = target(first.words[rows, None], second.words).reshape(-1, second.words.shape[1])
+        weights = first.weights.take(rows).bilinear(second.weights, _outer)
+        parts.append(FocalSets.merging(first.size, words, weights))
+    return added(parts)
+
+
+def added(parts: Sequence[FocalSets]) -> FocalSets:
+    """The weights of all parts, added set by set."""
+    if len(parts) == 1:
+        return parts[0]
+    words = np.concatenate([part.words for part in parts])
+    return FocalSets.merging(parts[0].size, words, concatenate([part.weights for part in parts]))
+
+
+def placed(size: int, masks: Sequence[int], weights: ScaledArray) -> FocalSets:
+    """Weights on a list of masks, which may repeat."""
+    FOCAL_WORDS.check(len(masks) * word_count(size), "Holding these focal sets")
+    return FocalSets.merging(size, as_words(masks, size), weights)
+
+
+def singletons(weights: ScaledArray) -> FocalSets:
+    """One weight on each label."""
+    size, places = len(weights), np.flatnonzero(weights.nonzero())
+    FOCAL_WORDS.check(len(places) * word_count(size), "Holding these focal sets")
+    words = np.zeros((len(places), word_count(size)), np.uint64)
+    words[np.arange(len(places)), places >> 6] = np.uint64(1) << (places & 63).astype(np.uint64)
+    return FocalSets.from_arrays(size, words, weights.take(places))
+
+
+def product_of_rows(rows: np.ndarray) -> np.ndarray:
+    """The product down each column of a matrix of non-negative numbers, in a balanced tree."""
+    if rows.dtype != object:
+        step = max(1, 63 // max(int(rows.max()).bit_length(), 1))
+        rows = np.multiply.reduceat(rows, np.arange(0, len(rows), step)).astype(object)
+    while len(rows) > 1:
+        if type(sample := rows[0, 0]) is int and sample.bit_length() > FLINT_BITS:
+            rows = _to_flint(rows)
+        half = len(rows) // 2
+        rows = np.concatenate([rows[:half] * rows[half : 2 * half], rows[2 * half :]])
+    return rows[0]
+
+
+def product_of(values: Sequence[Any]) -> Any:
+    """The product of numbers of one kind, in a balanced tree."""
+    product = product_of_rows(np.fromiter(values, object).reshape(-1, 1))[0]
+    return int(product) if type(product) is fmpz else product
+
+
+def _to_flint(values: np.ndarray) -> np.ndarray:
+    return np.frompyfunc(lambda value: fmpz(value) if type(value) is int else value, 1, 1)(values)
+
+
+def _outer(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return np.multiply.outer(first, second).ravel()
+
+
+def _quick(focal: FocalSets) -> FocalSets:
+    if focal.denominator.bit_length() <= FLINT_BITS or focal.weights.kind is Kind.INT64:
+        return focal
+    return focal.reweighted(ScaledArray(_to_flint(focal.weights.numerators), focal.denominator))
+
+
+def _quick_pairs(focal: FocalSets) -> dict[int, Any]:
+    if focal.denominator.bit_length() <= FLINT_BITS:
+        return focal.pairs
+    return {mask: fmpz(weight) for mask, weight in focal.pairs.items()}
+
+
+def _count(focal: FocalSets) -> int:
+    return int(np.count_nonzero(focal.table.numerators)) if focal.has_table else len(focal)
+
+
+def _many_singletons(focal: FocalSets) -> bool:
+    return len(focal) > FEW_SETS and 2 * np.count_nonzero(focal.sizes == 1) > len(focal)
+
+
+def _singletons_apart(first: FocalSets, second: FocalSets) -> FocalSets:
+    """A singleton meets a set in itself or in nothing, so it needs only the other's contour."""
+    ones, twos = first.select(first.sizes == 1), second.select(second.sizes == 1)
+    rest, others = first.select(first.sizes > 1), second.select(second.sizes > 1)
+    own, theirs = _contour(ones), _contour(twos)
+    on_labels = own * (theirs + _contour(others)) + _contour(rest) * theirs
+    parts = [singletons(on_labels), over_pairs(rest, others, np.bitwise_and)]
+    whole = _total(first.weights) * _total(second.weights)
+    empty = whole - _total(on_labels) - _total(parts[1].weights)
+    return added([*parts, placed(first.size, [0], empty)])
+
+
+def _contour(focal: FocalSets) -> ScaledArray:
+    return focal.sums_by_label(focal.weights)
+
+
+def _total(weights: ScaledArray) -> ScaledArray:
+    return ScaledArray.over([weights.total_numerator()], weights.denominator)
+
+
+def _bits(focal: FocalSets) -> int:
+    """The length of a numerator, or one that would cost about as much."""
+    return focal.denominator.bit_length() if type(focal.denominator) is int else 5000
+
+
+def _pair_cost(first: FocalSets, second: FocalSets) -> float:
+    """About the nanoseconds that `by_pairs` takes."""
+    bits, pairs = _bits(first) + _bits(second), _count(first) * _count(second)
+    overhead = min(5000 + 100 * pairs, 80_000)
+    return overhead + pairs * (25 if bits < 64 else 150 + bits / 4)
+
+
+def _table_cost(focals: Sequence[FocalSets]) -> float:
+    """About the nanoseconds that `_by_commonalities` takes for each source."""
+    size = focals[0].size
+    if size > TABLE_LABELS.value:
+        return math.inf
+    bits = sum(map(_bits, focals))
+    if bits < 64:
+        return 20_000 + size * 2.0**size / 2
+    if size > OBJECT_TABLE_LABELS.value:
+        return math.inf
+    each = bits / len(focals)
+    transform = size * (0.5 if each < 64 else 20 + each / 50)
+    return 2000 + 2.0**size * (transform + 3 * each + size * 20 / len(focals))
+
+
+def _by_commonalities(focals: Sequence[FocalSets]) -> FocalSets:
+    """The commonality of the product is the product of the commonalities."""
+    size = focals[0].size
+    denominator = 0
+    if all(type(focal.denominator) is int for focal in focals):
+        denominator = product_of([focal.denominator for focal in focals])
+    if 0 < denominator <= INT64_MAX:
+        product = superset_sums(focals[0].table.numerators.astype(np.int64, copy=False))
+        for focal in focals[1:]:
+            product *= superset_sums(focal.table.numerators.astype(np.int64, copy=False))
+    else:
+        step = max(2, WORDS_AT_ONCE >> size)
+        stack: list[tuple[int, ScaledArray]] = []
+        for start in progress(range(0, len(focals), step), "sources"):
+            depth, part = 0, _commonality_product(focals[start : start + step])
+            while stack and stack[-1][0] == depth:
+                depth, part = depth + 1, stack.pop()[1] * part
+            stack.append((depth, part))
+        whole = math.prod([part for _, part in stack[-2::-1]], start=stack[-1][1])
+        product, denominator = whole.room(1 << size), whole.denominator
+    return FocalSets.from_table(ScaledArray(superset_differences(product), denominator))
+
+
+def _commonality_product(focals: Sequence[FocalSets]) -> ScaledArray:
+    size, weights = focals[0].size, same_kind([focal.weights for focal in focals])
+    denominators = [part.denominator for part in weights]
+    fits = type(denominators[0]) is int and max(denominators) <= INT64_MAX
+    owners = np.repeat(np.arange(len(focals)), [len(part) for part in weights])
+    masks = np.concatenate([focal.masks for focal in focals])
+    tables = np.zeros((1 << size, len(focals)), np.int64 if fits else object)
+    tables[masks, owners] = np.concatenate([part.numerators for part in weights])
+    if size <= STACKED_LABELS:
+        for bit in range(size):
+            halves = tables.reshape(-1, 2, len(focals) << bit)
+            halves[:, 0] += halves[:, 1]
+        rows = tables.T
+    else:
+        rows = np.array([superset_sums(table) for table in tables.T])
+    return ScaledArray(product_of_rows(rows), product_of(denominators))

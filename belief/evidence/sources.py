@@ -1,0 +1,79 @@
+"""Reading the arguments of the evidence calculus: sources, proportions and values by label."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import sympy
+
+from belief.arithmetic import signs
+from belief.arithmetic.arrays import as_sequence, read_array
+from belief.arithmetic.scaled import ScaledArray
+from belief.errors import InputError, InputTypeError, brief
+from belief.focal import FocalSets
+from belief.frame import Frame, FrameLike, as_frame
+from belief.mass import MassFunction, as_mass
+from belief.model import Model
+
+Sources: TypeAlias = Model | Iterable[Model]
+"""One argument of a rule: a belief function, or (as the only argument) a list of them."""
+
+TRUE = sympy.true
+
+
+def read_sources(sources: Sequence[Any]) -> tuple[Frame, list[FocalSets], sympy.Basic]:
+    """The first source's frame, the masses of all on that frame, and where all are valid."""
+    if len(sources) == 1 and not isinstance(sources[0], Model):
+        if isinstance(sources[0], Mapping | str) or not isinstance(sources[0], Iterable):
+            raise InputTypeError(
+                f"Pass mass functions, or one list of them, not {brief(sources[0])}."
+            )
+        sources = list(sources[0])
+    frame, focals, conditions = None, [], []
+    for source in sources:
+        mass = source if type(source) is MassFunction else as_mass(source)
+        if frame is None:
+            frame = mass.frame
+        elif mass.frame is not frame:
+            mass = mass.reorder(frame)
+        focals.append(mass.focal)
+        if mass.validity is not TRUE:
+            conditions.append(mass.validity)
+    if frame is None:
+        raise InputError("There are no sources. Pass at least one mass function.")
+    return frame, focals, joint_validity(conditions) if conditions else TRUE
+
+
+def joint_validity(conditions: Iterable[sympy.Basic]) -> sympy.Basic:
+    """Where all the conditions hold."""
+    return sympy.And(*conditions)
+
+
+def read_by_label(
+    values: Any, frame: FrameLike | None, what: str
+) -> tuple[Frame, list[Any] | np.ndarray]:
+    """A mapping from labels, or a sequence (with labels 0..K-1 if there is no frame), in order."""
+    if frame is None and not hasattr(values, "items"):
+        values = as_sequence(values, f"{what}'s values")
+        frame = range(len(values))
+    frame = as_frame([label for label, _ in values.items()] if frame is None else frame)
+    return frame, frame.in_order(values, what)
+
+
+def read_proportions(
+    values: Any, validity: sympy.Basic, what: str
+) -> tuple[ScaledArray, sympy.Basic]:
+    """Numbers from 0 to 1, and `validity` narrowed to where they are so."""
+    packed = read_array(values)
+    if packed.is_rational:
+        for place in (
+            (packed.numerators.argmin(), packed.numerators.argmax()) if len(packed) else ()
+        ):
+            if not 0 <= packed[place] <= 1:
+                raise InputError(f"{what} must be from 0 to 1, not {brief(packed[place])}.")
+        return packed, validity
+    distinct = list(dict.fromkeys(packed.values()))
+    bounds = distinct + [1 - value for value in distinct]
+    return packed, signs.require(validity, bounds, ">=", f"{what} is never from 0 to 1")
