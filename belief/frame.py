@@ -136,7 +136,7 @@ class Frame(Frozen):
 
     def labels_of(self, mask: int) -> tuple[Label, ...]:
         """The labels in a mask, in frame order."""
-        return tuple([self.labels[place] for place in positions(int(mask))])
+        return tuple(map(self.labels.__getitem__, positions(int(mask))))
 
     def event(self, mask: int) -> frozenset[Label]:
         """The labels in a mask, as a set."""

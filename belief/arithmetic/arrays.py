@@ -10,9 +10,12 @@ import numpy as np
 import sympy
 
 from belief.arithmetic import signs
-from belief.arithmetic.reading import SHORT_DECIMAL_DIGITS, Number, read_number
+from belief.arithmetic.floats import SHORT_DECIMAL_DIGITS
+from belief.arithmetic.reading import Number, read_number
 from belief.arithmetic.scaled import INT64_MAX, ScaledArray
 from belief.errors import InputError, InputTypeError, brief
+
+FEW_VALUES = 32  # these are read faster one by one
 
 
 def as_sequence(values: Any, what: str) -> list[Any] | np.ndarray:
@@ -45,13 +48,13 @@ def read_array(values: Any, denominator: Number = 1, what: str = "The values") -
 def rounding_allowance(values: list[Any] | np.ndarray) -> float:
     """How far the total of `values` can be from 1 through the rounding of its floats alone."""
     if isinstance(values, np.ndarray) and values.dtype != object:
-        types = {values.dtype.type}
+        types, floats = {values.dtype.type}, values
     else:
         types = set(map(type, values))
+        floats = np.array([v for v in values if isinstance(v, float | np.floating)], dtype=float)
     steps = [float(np.finfo(t).eps) for t in types if issubclass(t, float | np.floating)]
     if not steps:
-        return 0
-    floats = np.array([v for v in values if isinstance(v, float | np.floating)], dtype=float)
+        return 0.0
     with np.errstate(over="ignore"):
         if (floats.astype(np.float32) == floats).all():  # single precision, widened on the way
             steps.append(float(np.finfo(np.float32).eps))
@@ -74,13 +77,15 @@ def as_distribution(
     if weights.numerators.min(initial=0) < 0:
         least = weights[int(weights.numerators.argmin())]
         raise InputError(f"{what} cannot be negative, but one is {brief(least)}.")
-    if weights.total_numerator() == weights.denominator:
+    total = weights.total_numerator()
+    if total == weights.denominator:
         return weights, validity
-    total = weights.total()
     if total == 0:
         raise InputError(f"{what} total 0; at least one has to be positive.")
-    if not normalize and abs(total - 1) > rounding_allowance(given):
-        raise InputError(_wrong_total(what, total, normalize))
+    if not normalize:
+        top, bottom = rounding_allowance(given).as_integer_ratio()
+        if abs(total - weights.denominator) * bottom > weights.denominator * top:
+            raise InputError(_wrong_total(what, weights.total(), normalize))
     return weights.normalized(), validity
 
 
@@ -109,13 +114,13 @@ def _pack(values: list[Any] | np.ndarray) -> ScaledArray:
         types = set(map(type, values))
         if types <= {int}:
             return ScaledArray.over(values)
-        if types == {float} and len(values) > 16:
+        if types == {float} and len(values) > FEW_VALUES:
             values = np.array(values)
     if isinstance(values, np.ndarray) and len(values):
         if values.dtype.kind in "biu":
             if int(values.min()) >= -INT64_MAX and int(values.max()) <= INT64_MAX:
                 return ScaledArray(values.astype(np.int64))
-        elif values.dtype.kind == "f":
+        elif values.dtype.kind == "f" and len(values) > FEW_VALUES:
             return _pack_floats(values)
     return ScaledArray.of(values)
 

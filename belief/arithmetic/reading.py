@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Mapping
 from decimal import Decimal
@@ -14,6 +13,7 @@ import numpy as np
 import sympy
 from flint import fmpq, fmpz
 
+from belief.arithmetic.floats import float_ratio
 from belief.budget import Limit
 from belief.errors import InputError, InputTypeError, LabelError, NumberError, brief
 
@@ -22,8 +22,6 @@ Exact: TypeAlias = int | fmpq | sympy.Expr
 """A number once read. It is a sympy expression only if it is not a rational number."""
 
 EXPONENT = Limit("decimal_exponent", 100_000, "digits")
-SHORT_DECIMAL_DIGITS = 12
-LARGEST_GUESSED_DENOMINATOR = 10**6
 
 _DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eE]([-+]?\d{1,30}))?", re.ASCII)
 _FORMS = "Write a number as in 3, 0.25, 1e-3 or '1/3', and a parameter as a sympy Symbol."
@@ -47,7 +45,7 @@ def read_number(value: Any) -> Exact:
     if kind is int:
         return value
     if isinstance(value, float):
-        return _read_float(float(value))
+        return fmpq(*float_ratio(float(value)))
     if isinstance(value, str | Decimal):
         return _read_text(str(value))
     if isinstance(value, sympy.Basic):
@@ -61,6 +59,21 @@ def read_number(value: Any) -> Exact:
     if isinstance(value, np.floating):
         return _read_text(str(value))
     raise InputTypeError(f"{brief(value)} is not a number. {_FORMS}")
+
+
+def read_ratio(value: Any) -> tuple[Any, int]:
+    """`read_number` as a numerator and a denominator, perhaps with a common factor.
+
+    An expression comes over 0.
+    """
+    if isinstance(value, float):
+        return float_ratio(float(value))
+    if isinstance(value, sympy.Rational):
+        return int(value.p), int(value.q)
+    exact = value if type(value) is Fraction else read_number(value)
+    if isinstance(exact, sympy.Expr):
+        return exact, 0
+    return int(exact.numerator), int(exact.denominator)
 
 
 def read_rational(value: Number, name: str) -> sympy.Rational:
@@ -177,36 +190,9 @@ def _read_decimal(text: str, whole_text: str) -> fmpq:
     return fmpq(digits * fmpz(10) ** shift) if shift >= 0 else fmpq(digits, fmpz(10) ** -shift)
 
 
-def _read_float(value: float) -> fmpq:
-    text = repr(value)
-    decimal = _read_decimal(text, text)
-    digits = text.partition("e")[0].replace(".", "").strip("-0")
-    if len(digits) <= SHORT_DECIMAL_DIGITS or value.is_integer():
-        return decimal
-    simplest = _simplest_rounding_to(abs(value))
-    return decimal if simplest is None else simplest if value > 0 else -simplest
-
-
-def _simplest_rounding_to(value: float) -> fmpq | None:
-    """The simplest fraction within half a float's step of `value`, if its denominator is small."""
-    mantissa, exponent = math.frexp(value)
-    middle, scale = int(mantissa * 2**53) * 2, 1 << (54 - exponent)
-    low, low_scale, high, high_scale = middle - 1, scale, middle + 1, scale
-    p, q, previous_p, previous_q = 1, 0, 0, 1
-    while q <= LARGEST_GUESSED_DENOMINATOR:
-        # The continued fractions of the two ends agree until an integer lies between them.
-        whole, rest = divmod(low, low_scale)
-        if (whole + 1) * high_scale < high:
-            p, q = (whole + 1) * p + previous_p, (whole + 1) * q + previous_q
-            return fmpq(p, q) if q <= LARGEST_GUESSED_DENOMINATOR and p / q == value else None
-        p, q, previous_p, previous_q = whole * p + previous_p, whole * q + previous_q, p, q
-        low, low_scale, high, high_scale = high_scale, high - whole * high_scale, low_scale, rest
-    return None
-
-
 def _read_sympy_float(value: sympy.Float) -> fmpq:
     is_double = value._prec == 53 and sympy.Float(float(value)) == value
-    return _read_float(float(value)) if is_double else _read_text(str(value))
+    return fmpq(*float_ratio(float(value))) if is_double else _read_text(str(value))
 
 
 def _read_expression(value: sympy.Basic) -> Exact:

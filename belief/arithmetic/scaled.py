@@ -14,7 +14,7 @@ from flint import fmpq, fmpz
 from sympy.polys.rings import PolyElement
 
 from belief.arithmetic import polynomials, signs
-from belief.arithmetic.reading import Exact, ratio, read_number, replace, to_sympy
+from belief.arithmetic.reading import Exact, ratio, read_number, read_ratio, replace, to_sympy
 from belief.errors import NumberError
 
 INT64_MAX = 2**63 - 1
@@ -50,20 +50,22 @@ class ScaledArray:
     @classmethod
     def of(cls, values: Iterable[Any]) -> ScaledArray:
         """Pack numbers of any accepted type."""
-        exact = [read_number(value) for value in values]
-        if any(isinstance(value, sympy.Expr) for value in exact):
-            expressions = [to_sympy(value) for value in exact]
+        pairs = [read_ratio(value) for value in values]
+        distinct = {bottom for _, bottom in pairs}
+        if 0 in distinct:
+            expressions = [ratio(top, bottom) if bottom else top for top, bottom in pairs]
             return cls.over(*(polynomials.over_one_denominator(expressions) or (expressions, _ONE)))
-        denominators = [int(value.denominator) for value in exact]
-        distinct = set(denominators)
         common, most_bits = 1, 2 * max(distinct, default=1).bit_length() + SPARE_DENOMINATOR_BITS
-        for denominator in distinct:
-            common = math.lcm(common, denominator)
+        for bottom in distinct:
+            common = math.lcm(common, bottom)
             if common.bit_length() > most_bits:
-                return cls.over(exact, fmpq(1))
-        factors = {denominator: common // denominator for denominator in distinct}
-        pairs = zip(exact, denominators, strict=True)
-        return cls.over([int(value.numerator) * factors[below] for value, below in pairs], common)
+                return cls.over([fmpq(*pair) for pair in pairs], fmpq(1))
+        factors = {bottom: common // bottom for bottom in distinct}
+        tops = [top * factors[bottom] for top, bottom in pairs]
+        # Only floats come unreduced, so only 2s and 5s can be left to cancel.
+        if common % 10 == 0 and (divisor := math.gcd(math.gcd(common, 10**24), *tops)) > 1:
+            tops, common = [top // divisor for top in tops], common // divisor
+        return cls.over(tops, common)
 
     @classmethod
     def over(cls, numerators: Sequence[Any] | np.ndarray, denominator: Any = 1) -> ScaledArray:

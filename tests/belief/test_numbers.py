@@ -70,11 +70,14 @@ def test_floats_inside_expressions_are_read_exactly():
     assert number(0.1 * x + 1 / 3) == x / 10 + Rational(1, 3)
 
 
-@given(st.integers(-(10**6), 10**6), st.integers(1, 10**6))
-def test_a_long_float_means_the_small_fraction_that_rounds_to_it(top, bottom):
-    printed = Decimal(repr(top / bottom)).normalize()
-    meant = Fraction(top, bottom) if len(printed.as_tuple().digits) > 12 else Fraction(printed)
-    assert number(top / bottom) == meant
+def test_a_long_float_means_the_small_fraction_that_rounds_to_it(effort):
+    pairs = np.random.default_rng(0).integers(
+        1, 10 ** np.arange(1, 7).repeat(2), (1000 * effort, 12)
+    )
+    for top, bottom in [*pairs.reshape(-1, 2).tolist(), (1, 999_999), (-999_998, 999_999)]:
+        printed = Decimal(repr(top / bottom)).normalize()
+        meant = Fraction(top, bottom) if len(printed.as_tuple().digits) > 12 else Fraction(printed)
+        assert number(top / bottom) == meant
 
 
 @given(
@@ -84,6 +87,7 @@ def test_a_long_float_means_the_small_fraction_that_rounds_to_it(top, bottom):
     )
 )
 def test_floats_read_alike_alone_and_in_bulk(floats):
+    floats *= 40
     read = read_array(np.array(floats)).values()
     assert read == [number(value) for value in floats]
     assert [float(Fraction(value.p, value.q)) for value in read] == floats
