@@ -8,6 +8,7 @@ from credal.polyhedra.interior import (
     implicit_equalities,
     interior_point,
 )
+from credal.polyhedra.parametric import ParametricProgram
 from credal.polyhedra.polyhedron import Polyhedron
 from credal.polyhedra.program import LinearProgram
 from credal.polyhedra.redundancy import essential_rows, extreme_points
@@ -19,6 +20,7 @@ __all__ = [
     "LinearProgram",
     "Optimal",
     "Outcome",
+    "ParametricProgram",
     "Polyhedron",
     "Unbounded",
     "affine_dimension",

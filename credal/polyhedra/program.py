@@ -47,14 +47,14 @@ class LinearProgram:
 
     def find_point(self) -> Optimal | Infeasible:
         """Some point of the polyhedron, or the proof that there is none."""
-        _, outcome = self._solve(np.zeros(len(self.polyhedron.free), dtype=object), 1)
+        _, outcome = self.solve_with_basis(np.zeros(len(self.polyhedron.free), dtype=object), 1)
         assert not isinstance(outcome, Unbounded)
         return outcome
 
     def minimize(self, objective: Iterable[Any], denominator: int = 1) -> Outcome:
         """The minimum of `objective @ x / denominator`, for integers or fractions."""
         cost, common = self.polyhedron.vector(objective, "objective")
-        return self._solve(cost, common * positive(denominator))[1]
+        return self.solve_with_basis(cost, common * positive(denominator))[1]
 
     def minimize_each(self, objectives: Any, denominator: int = 1) -> list[Outcome]:
         """`minimize` for each row of a table of integers, with the work shared between them.
@@ -69,17 +69,25 @@ class LinearProgram:
         rough, own_rows = approximate(costs), self._own_rows(costs)
         outcomes: list[Any] = [None] * len(costs)
         waiting = np.ones(len(costs), dtype=bool)
-        for index in progress(range(len(costs)), "Linear programs"):
+        order = np.arange(len(costs))
+        own = np.zeros(len(costs), dtype=bool)
+        own[[index for indices in own_rows.values() for index in indices]] = True
+        # Vertices that lie far apart have few tight rows in common, so fewer of them cover all.
+        order[own] = np.random.default_rng(0).permutation(order[own])
+        for index in progress(order.tolist(), "Linear programs"):
             if not waiting[index]:
                 continue
             waiting[index] = False
-            basis, outcomes[index] = self._solve(costs[index].astype(object), denominator)
+            basis, outcomes[index] = self.solve_with_basis(costs[index].astype(object), denominator)
             if basis is None:
                 continue
             for row in basis.on_rows.nonzero()[0].tolist():
                 for other in own_rows.pop(row, ()):
                     waiting[other], outcomes[other] = False, _on_row(basis, row, denominator)
-            ahead = index + waiting[index : index + _AHEAD].nonzero()[0]
+            window = slice(index, index + _AHEAD)
+            ahead = index + (waiting[window] & ~own[window]).nonzero()[0]
+            if not len(ahead):
+                continue
             for other in ahead[seems_optimal(basis, rough[ahead])].tolist():
                 cost = costs[other].astype(object)
                 prices = basis.prices(cost)
@@ -96,8 +104,8 @@ class LinearProgram:
         rows = enumerate(map(tuple, self.polyhedron.rows.tolist()))
         return {index: indices[row] for index, row in rows if row in indices}
 
-    def _solve(self, cost: Array, denominator: int) -> tuple[Basis | None, Outcome]:
-        """The last basis, which is feasible if any is, and the outcome."""
+    def solve_with_basis(self, cost: Array, denominator: int) -> tuple[Basis | None, Outcome]:
+        """The feasible basis at which the search ends, and the outcome, for an object array."""
         with self._lock:
             if not isinstance(self._last, Infeasible):
                 self._last = make_feasible(self._start(cost), cost)

@@ -71,7 +71,7 @@ def seems_optimal(basis: Basis, costs: Array) -> Array:
         prices = np.hstack(
             [costs - multipliers @ rows, multipliers[:, ~polyhedron.equal[basis.tight]]]
         )
-    return (prices > -1e-9).all(axis=1)
+    return prices.min(axis=1, initial=0) > -1e-9
 
 
 def _scaled_bounds(polyhedron: Polyhedron, sizes: Array) -> Array:

@@ -1,0 +1,98 @@
+"""Expressions as linear forms in their terms, and cones of the values that the terms may take.
+
+`1 + 2*t - t**2` is a linear form in the terms `(1, t, t**2)`. A parametric program treats its terms
+as independent numbers: what holds for all their values holds for those that the symbols can reach.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import sympy
+from sympy.logic.boolalg import Boolean
+
+from belief.arithmetic import signs
+from belief.errors import InputTypeError, brief
+from credal.polyhedra.cones import extreme_rays
+from credal.polyhedra.integers import Array, over_one_denominator, product
+from credal.polyhedra.polyhedron import Polyhedron
+from credal.polyhedra.redundancy import essential_rows
+
+REMEDY = "Give some of the symbols values, or narrow their range with `assume`."
+
+
+def expression(value: object) -> sympy.Expr:
+    """An exact number or a sympy expression, as sympy's."""
+    if hasattr(value, "numerator") and hasattr(value, "denominator"):
+        return sympy.Rational(int(value.numerator), int(value.denominator))
+    inexact = sympy.Float, sympy.nan, sympy.oo, -sympy.oo, sympy.zoo, sympy.I
+    if not isinstance(value, sympy.Expr) or value.has(*inexact):
+        raise InputTypeError(f"Give an exact real number or sympy expression, not {brief(value)}.")
+    return value
+
+
+class Terms:
+    """The terms of some expressions. The first is 1."""
+
+    def __init__(self, expressions: Iterable[sympy.Expr]) -> None:
+        found = {term for value in expressions for term in _coefficients(value)} - {sympy.S.One}
+        self.terms = [sympy.S.One, *sorted(found, key=sympy.default_sort_key)]
+
+    def table(self, expressions: Sequence[sympy.Expr]) -> tuple[Array, int]:
+        """The coefficients of each expression as a row of numerators, and their denominator."""
+        forms = map(_coefficients, expressions)
+        entries = [form.get(term, 0) for form in forms for term in self.terms]
+        numerators, denominator = over_one_denominator(entries, "coefficients")
+        return numerators.reshape(-1, len(self.terms)), denominator
+
+    def combined(self, row: Iterable[int], denominator: int = 1) -> sympy.Expr:
+        """The expression with the given coefficients."""
+        pairs = zip(row, self.terms, strict=True)
+        return sympy.Add(*(sympy.Rational(int(p), int(denominator)) * term for p, term in pairs))
+
+    def known_signs(self, assume: Boolean) -> Array:
+        """Linear forms that are at least 0 wherever `assume` holds. The first is the term 1."""
+        forms = [sympy.S.One]
+        for term in self.terms[1:]:
+            claims = {form: sympy.Ge(form, 0, evaluate=False) for form in (term, -term)}
+            forms += [form for form, claim in claims.items() if signs.entails(assume, claim)]
+        for part in sympy.And.make_args(assume):
+            if isinstance(part, sympy.Rel) and part.rel_op != "!=":
+                gap = part.lhs - part.rhs
+                if self._spans(gap):
+                    forms += {"=": [gap, -gap], ">": [gap], "<": [-gap]}[part.rel_op[0]]
+        return self.table(forms)[0]
+
+    def _spans(self, value: sympy.Expr) -> bool:
+        return all(
+            term in self.terms and factor.is_Rational
+            for term, factor in _coefficients(value).items()
+        )
+
+
+def _coefficients(value: sympy.Expr) -> dict[sympy.Expr, sympy.Rational]:
+    return dict(sympy.expand_mul(value).as_coefficients_dict())
+
+
+class Region:
+    """The cone on which some integer linear forms are at least 0, with vectors that span it."""
+
+    def __init__(self, forms: Array) -> None:
+        self.forms = forms
+        cone = extreme_rays(forms, forms[:0], "Dividing the range of the symbols", REMEDY)
+        self.spanning = np.vstack([cone.rays, cone.lines, -cone.lines]).astype(object)
+        self.is_empty = not self.spanning[:, 0].any()  # the first term has to be 1
+
+    def where(self, forms: Array | Sequence[Array]) -> Region:
+        """The part on which further forms are at least 0."""
+        return Region(np.vstack([self.forms, *forms]))
+
+    def implies(self, form: Array) -> bool:
+        """Whether a form is at least 0 on the whole region."""
+        return bool((product(self.spanning, form) >= 0).all())
+
+    def essential(self, start: int) -> list[int]:
+        """The indices, counted from `start`, of the later forms that the others do not imply."""
+        section = Polyhedron(self.forms[:, 1:], -self.forms[:, 0], free=True)
+        return [index - start for index in essential_rows(section) if index >= start]
