@@ -58,7 +58,9 @@ def membership(masks: np.ndarray, size: int) -> np.ndarray:
         packed = np.frombuffer(b"".join(m.to_bytes(width, "little") for m in masks), np.uint8)
     else:
         width, packed = 8, np.ascontiguousarray(masks, dtype="<i8").view(np.uint8)
-    return np.unpackbits(packed.reshape(-1, width), axis=1, count=size, bitorder="little").view(bool)
+    return np.unpackbits(packed.reshape(-1, width), axis=1, count=size, bitorder="little").view(
+        bool
+    )
 
 
 def from_membership(matrix: np.ndarray) -> np.ndarray:

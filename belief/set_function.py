@@ -11,7 +11,7 @@ import sympy
 from belief.arithmetic import signs
 from belief.arithmetic.arrays import read_array
 from belief.arithmetic.reading import Number
-from belief.arithmetic.scaled import ScaledArray
+from belief.arithmetic.scaled import Kind, ScaledArray
 from belief.errors import FrameMismatchError, InputError, InputTypeError, LabelError, brief
 from belief.frame import Event, Frame, FrameLike, Label, as_frame
 from belief.masks import check_table, in_binary_order, masks_by_size, reordered_table
@@ -82,14 +82,16 @@ class SetFunction(Parametric):
         return made
 
     @classmethod
-    def unchecked(cls, frame: Frame, table: ScaledArray, validity: sympy.Basic = sympy.true) -> Self:
+    def unchecked(
+        cls, frame: Frame, table: ScaledArray, validity: sympy.Basic = sympy.true
+    ) -> Self:
         """For algorithms whose result is valid by construction."""
         made = cls.__new__(cls)
         vars(made).update(frame=frame, table=table, validity=validity)
         return made
 
     def _accept(self, frame: Frame, table: ScaledArray, validity: sympy.Basic) -> None:
-        vars(self).update(frame=frame, table=table, validity=validity)
+        vars(self).update(frame=frame, table=table, validity=_where_defined(table, validity))
 
     def __getitem__(self, event: Event) -> sympy.Expr:
         return self.table[self.frame.mask(event)]
@@ -120,7 +122,9 @@ class SetFunction(Parametric):
     def _symbols(self) -> frozenset[sympy.Symbol]:
         return self.table.free_symbols
 
-    def _substituted(self, values: Mapping[sympy.Symbol, sympy.Expr], validity: sympy.Basic) -> Self:
+    def _substituted(
+        self, values: Mapping[sympy.Symbol, sympy.Expr], validity: sympy.Basic
+    ) -> Self:
         return self.unchecked(self.frame, self.table.subs(values), validity)
 
     def __eq__(self, other: object) -> bool:
@@ -160,6 +164,30 @@ def masks_of_keys(frame: Frame, values: Any) -> tuple[list[int], list[Any]]:
             raise LabelError(f"The event {frame.describe(mask)} is given twice; give it once.")
         given[mask] = value
     return list(given), list(given.values())
+
+
+def _where_defined(table: ScaledArray, validity: sympy.Basic) -> sympy.Basic:
+    """`validity` without the parameter values at which an entry has no real value."""
+    validity, never = signs.conjoin(validity), "The values are never all defined"
+    if table.kind is Kind.POLYNOMIAL:
+        return signs.require(validity, [table.denominator.as_expr()], "!=", never)
+    if table.kind is not Kind.EXPRESSION:
+        return validity
+    doubtful = [value for value in dict.fromkeys(table.values()) if not _always_defined(value)]
+    # A claim is false where its value is undefined, and a square is non-negative everywhere else.
+    return signs.require(validity, [sympy.Pow(v, 2, evaluate=False) for v in doubtful], ">=", never)
+
+
+def _always_defined(value: sympy.Expr) -> bool:
+    if value.is_Symbol or value.is_number:
+        return True
+    if value.is_Pow:
+        safe = (value.exp.is_Integer and value.exp.p >= 0) or value.base.is_positive
+    else:
+        safe = isinstance(
+            value, sympy.Add | sympy.Mul | sympy.Max | sympy.Min | sympy.Abs | sympy.exp
+        )
+    return bool(safe) and all(map(_always_defined, value.args))
 
 
 def _read_mapping(

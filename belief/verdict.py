@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from belief.errors import LimitError, UndecidedError
+from belief.errors import CredalkitError, LimitError, UndecidedError
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,19 +32,24 @@ class Verdict:
     condition: sympy.Basic = None
     region: sympy.Set | None = None
     undecided: bool = False
+    assume: sympy.Basic = sympy.true
+    """What the check assumed of the parameters, beside the subject's own validity."""
 
     def __post_init__(self) -> None:
         if self.condition is None:
             vars(self)["condition"] = sympy.true if self.holds else sympy.false
 
     def verify(self) -> bool:
-        """Recheck the verdict by plain arithmetic. True if it is sound, whichever way it went."""
+        """Recheck the verdict by plain arithmetic. True if it is sound, whichever way it went.
+
+        It raises `UndecidedError` if a symbolic verdict can be neither confirmed nor refuted.
+        """
         try:
             return bool(self.recheck(self))
         except (LimitError, UndecidedError):
             raise
-        except (ValueError, TypeError, LookupError, AttributeError, ZeroDivisionError):
-            return False  # a witness that cannot even be read proves nothing
+        except CredalkitError:
+            return False  # a witness with unknown labels or invalid values proves nothing
 
     def __bool__(self) -> bool:
         if self.holds is None:

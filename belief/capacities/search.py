@@ -1,0 +1,110 @@
+"""From the inequalities of a property to its verdict, for numbers and for symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import sympy
+
+from belief.arithmetic import signs
+from belief.arithmetic.scaled import ScaledArray, value_of
+from belief.capacities.inequalities import Batch, first_failure
+from belief.capacities.recheck import recheck
+from belief.capacities.witnesses import Law, MoebiusMass, Point, Violation, violation
+from belief.capacity import as_table_or_mass
+from belief.focal import FocalSets
+from belief.mass import MassFunction
+from belief.set_function import SetFunction
+from belief.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Property:
+    """How to test one property. `on_table` has the name of its definition in `definitions`."""
+
+    claim: str
+    on_table: Callable[..., Iterator[Batch]]
+    on_masses: Callable[..., Iterator[Batch]]
+    orders: tuple[int, ...] = ()
+    """The k of k-monotone and the like."""
+
+    def batches(self, subject: SetFunction | MassFunction) -> Iterator[Batch]:
+        if isinstance(subject, MassFunction):
+            return self.on_masses(subject.focal)
+        return self.on_table(subject.table, *self.orders)
+
+
+def judge(wanted: Property, subject: object, assume: object = None) -> Verdict:
+    """Whether a set function, or a model's lower probability, has a property."""
+    given, assumed = as_table_or_mass(subject), signs.read_condition(assume)
+    again = partial(recheck, wanted.on_table.__name__, wanted.orders)
+    numbers = _numbers(given)
+    if numbers.is_rational and assumed is sympy.true and given.validity is sympy.true:
+        witness = find_witness(wanted, given, {})
+        return Verdict(wanted.claim, witness is None, given, again, witness)
+    gaps = distinct_gaps(wanted.batches(given), numbers)
+    found = signs.decide_all(gaps, ">=", given.validity & assumed, given.parameters)
+    point = found.counterexample
+    return Verdict(
+        wanted.claim,
+        found.holds,
+        given,
+        again,
+        None if point is None else find_witness(wanted, given.subs(point), point),
+        condition=found.condition,
+        region=found.region,
+        undecided=found.undecided,
+        assume=assumed,
+    )
+
+
+def distinct_gaps(batches: Iterable[Batch], numbers: ScaledArray) -> list[sympy.Expr]:
+    """Values that are all non-negative exactly when the batches hold, without repeats."""
+    if numbers.is_rational:
+        return [sympy.S.NegativeOne] * any(first_failure(batch) is not None for batch in batches)
+    numerators = {}
+    for batch in batches:
+        distinct = dict.fromkeys(batch.gaps.ravel().tolist())
+        numerators.update(distinct)
+        if batch.equal:
+            numerators.update(dict.fromkeys(-top for top in distinct))
+    return [value_of(top, numbers.denominator) for top in numerators]
+
+
+def find_witness(
+    wanted: Property, subject: SetFunction | MassFunction, at: Point
+) -> Violation | MoebiusMass | None:
+    """The first inequality that fails for a subject without parameters."""
+    frame, numbers = subject.frame, _numbers(subject)
+    for batch in wanted.batches(subject):
+        index = first_failure(batch) if numbers.is_rational else _first_irrational(batch, numbers)
+        if index is None:
+            continue
+        masks = batch.events(index)
+        if batch.law in (Law.NONNEGATIVE_MASS, Law.ZERO_MASS):
+            mass = value_of(batch.gaps.flat[index], numbers.denominator)
+            return MoebiusMass(frame, batch.law, frame.event(masks[0]), mass, at)
+        if isinstance(subject, MassFunction):
+            return violation(frame, batch.law, masks, partial(_beliefs, subject.focal), at)
+        return violation(frame, batch.law, masks, numbers.take, at)
+    return None
+
+
+def _numbers(subject: SetFunction | MassFunction) -> ScaledArray:
+    return subject.focal.weights if isinstance(subject, MassFunction) else subject.table
+
+
+def _first_irrational(batch: Batch, numbers: ScaledArray) -> int | None:
+    tops = batch.gaps.ravel().tolist()
+    wrong = (-1, 1) if batch.equal else (-1,)
+    for top in dict.fromkeys(tops):
+        if signs.sign(value_of(top, numbers.denominator)) in wrong:
+            return tops.index(top)
+    return None
+
+
+def _beliefs(focal: FocalSets, masks: np.ndarray) -> ScaledArray:
+    return ScaledArray.of(focal.weights.total(focal.masks & ~mask == 0) for mask in masks)
