@@ -1,0 +1,150 @@
+"""The maximum on the family (p, q, ..., q, 0, ..., 0) as an exact algebraic number."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import sympy
+from flint import arb, arb_poly, ctx, fmpq_mat, fmpq_poly, fmpz_poly
+
+from belief.arithmetic.reading import to_sympy
+from belief.budget import Limit
+from belief.progress import progress
+
+_P = fmpq_poly([0, 1])
+_FIRST_PRECISION = 128
+
+EXACT_STEPS = Limit("im_exact_steps", 3 * 10**9, "steps of exact algebra", "predictive")
+EXACT_OBSERVATIONS = Limit("im_exact_observations", 120, "observations", "predictive")
+
+
+def exact_steps(n: int, size: int, events: int) -> int:
+    """The usual work of `exact_maxima` for so many events. It refuses a job past the limits."""
+    job = f"The exact prediction IM on {size:,} categories"
+    remedy = "Leave out exact=True: the default is within 1e-9."
+    EXACT_OBSERVATIONS.check(n, job, remedy)
+    steps = events * (size - 1) * (n**4 // 2 + 400 * n**2 + 10_000)
+    EXACT_STEPS.check(steps, job, remedy)
+    return steps
+
+
+def exact_maxima(caps: Sequence[Sequence[int]], most_cells: int) -> list[sympy.Expr]:
+    """The maximum for each row of `caps`, whose events grow from row to row.
+
+    A value is a rational, a surd or a polynomial in a `CRootOf`. Equal values come in one form.
+    """
+    values: list[sympy.Expr] = []
+    leader: list[_Critical] = []
+    for row in progress(caps, "Prediction IM"):
+        candidates = [
+            _Critical(polynomial, factor, index)
+            for polynomial in _family_polynomials(row, most_cells)
+            for factor in [_P, _P - 1, *(f for f, _ in polynomial.derivative().factor()[1])]
+            for index in _roots_in_unit_interval(factor)
+        ]
+        leader = [_highest(leader + candidates)]
+        values.append(leader[0].expression)
+    return values
+
+
+def _highest(candidates: list[_Critical]) -> _Critical:
+    """The first candidate with the largest value."""
+    precision = _FIRST_PRECISION
+    while True:
+        with ctx.workprec(precision):
+            balls = {candidate: candidate.ball() for candidate in candidates}
+            floor = max(ball.lower() for ball in balls.values())
+            candidates = [candidate for candidate in candidates if not balls[candidate] < floor]
+            if len(candidates) == 1 or _proved_equal(candidates):
+                return candidates[0]
+        precision *= 2
+
+
+def _proved_equal(candidates: list[_Critical]) -> bool:
+    """Whether the values are one root of one polynomial, as seen at the working precision."""
+    minimal = candidates[0].minimal_polynomial
+    if any(candidate.minimal_polynomial != minimal for candidate in candidates):
+        return False
+    balls = [candidate.ball() for candidate in candidates]
+    return sum(any(map(root.overlaps, balls)) for root in _real_roots(minimal)) == 1
+
+
+def _family_polynomials(caps: Sequence[int], most_cells: int) -> Iterator[fmpq_poly]:
+    """The chance of an extreme outcome, in p, as 1, 2, ... categories share 1 - p evenly."""
+    n = len(caps) - 1
+    fewer = {cap: [1] + [0] * n for cap in caps}
+    for cells in range(1, most_cells + 1):
+        # The ways to put s labelled balls in the cells, with at most `cap` in each.
+        placements = {cap: _with_one_more_cell(ways, cap) for cap, ways in fewer.items()}
+        ordinary = fmpq_poly(0)
+        for first, cap in enumerate(caps):
+            rest = n - first
+            next_in_other = sum(
+                math.comb(rest, seen) * fewer[caps[seen]][rest - seen]
+                for seen in range(rest + 1)
+                if first <= caps[seen]
+            )
+            sample = math.comb(n, first) * _P**first * ((1 - _P) / cells) ** rest
+            ordinary += sample * (placements[cap][rest] * _P + next_in_other * (1 - _P))
+        yield 1 - ordinary
+        fewer = placements
+
+
+def _with_one_more_cell(ways: list[int], cap: int) -> list[int]:
+    return [
+        sum(math.comb(balls, held) * ways[balls - held] for held in range(min(balls, cap) + 1))
+        for balls in range(len(ways))
+    ]
+
+
+class _Critical:
+    """The value of `polynomial` at a real root of the irreducible `factor`."""
+
+    def __init__(self, polynomial: fmpq_poly, factor: fmpq_poly, index: int) -> None:
+        self.polynomial, self.factor, self.index = polynomial, factor, index
+
+    def ball(self) -> arb:
+        return arb_poly(self.polynomial)(_real_roots(self.factor)[self.index])
+
+    @cached_property
+    def expression(self) -> sympy.Expr:
+        degree = self.factor.degree()
+        reduced = self.polynomial % self.factor
+        if reduced.degree() < 1:
+            return to_sympy(reduced[0])
+        coefficients = [int(c) for c in reversed(self.factor.numer().coeffs())]
+        root = sympy.rootof(sympy.Poly(coefficients, sympy.Symbol("p")), self.index)
+        if degree == 2:
+            return sympy.expand(to_sympy(reduced[0]) + to_sympy(reduced[1]) * root)
+        return sympy.Add(*(to_sympy(c) * root**k for k, c in enumerate(reduced.coeffs())))
+
+    @cached_property
+    def minimal_polynomial(self) -> fmpz_poly:
+        """That of multiplying by the value, as a linear map of the field that the root spans."""
+        degree = self.factor.degree()
+        rows, image = [], self.polynomial % self.factor
+        for _ in range(degree):
+            rows.append([image[power] for power in range(degree)])
+            image = image * _P % self.factor
+        ((minimal, _),) = fmpq_mat(rows).charpoly().numer().factor()[1]
+        return minimal
+
+
+def _real_roots(irreducible: fmpq_poly | fmpz_poly) -> list[arb]:
+    """Disjoint balls around the real roots, in rising order."""
+    return [root.real for root, _ in irreducible.complex_roots() if root.imag.is_zero()]
+
+
+def _roots_in_unit_interval(irreducible: fmpq_poly) -> list[int]:
+    """Which of the real roots lie in [0, 1]."""
+    if irreducible.degree() == 1:
+        return [0] if 0 <= -irreducible[0] / irreducible[1] <= 1 else []
+    precision = _FIRST_PRECISION
+    while True:
+        with ctx.workprec(precision):
+            roots = _real_roots(irreducible)
+            if not any(root.contains(0) or root.contains(1) for root in roots):
+                return [index for index, root in enumerate(roots) if 0 < root < 1]
+        precision *= 2
