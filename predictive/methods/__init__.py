@@ -1,0 +1,1 @@
+"""The ways to predict, one a module. `predictive` exports their public names."""
