@@ -16,8 +16,7 @@ from belief.budget import Limit
 from credal.polyhedra.integers import Array
 
 COMPARISONS = Limit("enumeration_pairs", 2 * 10**9, "comparisons at one step", "credal")
-_BLOCK = 1 << 16  # words handled at once: they stay in the cache, and Ctrl-C is seen between blocks
-_SORTING = 40  # sorting one key costs about as much as comparing this many pairs
+_BLOCK = 1 << 16  # pairs handled at once: they stay in the cache, and Ctrl-C is seen between blocks
 
 
 def pack(marks: Array) -> Array:
@@ -32,63 +31,54 @@ def adjacent_pairs(
 ) -> Iterator[Array]:
     """Blocks of the adjacent pairs of a ray in `first` and one in `second`, as two rows."""
     simple = np.bitwise_count(tight).sum(axis=1) == rank - 1
-    groups = [(first, second)]
-    if len(first) * len(second) > _SORTING * rank * (len(first) + len(second)):
-        left, right = first[simple[first]], second[simple[second]]
-        yield _simple_pairs(tight, left, right, rank)
-        groups = [(first[~simple[first]], second), (left, second[~simple[second]])]
-    COMPARISONS.check(sum(len(a) * len(b) for a, b in groups), job, remedy)
-    holders = None
-    for group in groups:
-        for pairs in _sharing(tight, *group, rank - 2):
-            doubtful = ~(simple[pairs[0]] | simple[pairs[1]])
-            if rank > 2 and doubtful.any():
-                if holders is None:
-                    holders = pack(_unpack(tight[~simple]).T)
-                a, b = pairs[:, doubtful]
-                doubtful[doubtful] = _holder_counts(tight[a] & tight[b], holders) > 2
-                pairs = pairs[:, ~doubtful]
-            yield pairs
+    holders, compared = None, 0
+    for group in _blocks(tight, first, second, rank - 2):
+        compared += len(group[0]) * len(group[1])
+        COMPARISONS.check(compared, job, remedy)
+        pairs = _sharing(tight, *group, rank - 2)
+        doubtful = ~(simple[pairs[0]] | simple[pairs[1]])
+        if rank > 2 and doubtful.any():
+            if holders is None:
+                holders = pack(_unpack(tight[~simple]).T)
+            a, b = pairs[:, doubtful]
+            doubtful[doubtful] = _holder_counts(tight[a] & tight[b], holders) > 2
+            pairs = pairs[:, ~doubtful]
+        yield pairs
 
 
 def _unpack(words: Array) -> Array:
     return np.unpackbits(words.view(np.uint8), axis=1, bitorder="little").view(bool)
 
 
-def _simple_pairs(tight: Array, first: Array, second: Array, rank: int) -> Array:
-    """Adjacent simple rays: hash each tight set less one member, match, then check each match."""
-    bits = 64 * tight.shape[1]
-    salts = np.random.default_rng(0).integers(0, 1 << 63, bits)
-
-    def sorted_keys(rays: Array) -> tuple[Array, Array]:
-        members = salts[np.flatnonzero(_unpack(tight[rays])) % bits].reshape(len(rays), rank - 1)
-        keys = (np.bitwise_xor.reduce(members, axis=1)[:, None] ^ members).ravel()
-        order = keys.argsort()
-        return keys[order], rays[order // (rank - 1)]
-
-    (left_keys, left), (right_keys, right) = sorted_keys(first), sorted_keys(second)
-    starts = left_keys.searchsorted(right_keys)
-    counts = left_keys.searchsorted(right_keys, "right") - starts
-    matches = np.repeat(starts + counts - counts.cumsum(), counts) + np.arange(counts.sum())
-    a, b = np.divmod(np.unique(left[matches] * len(tight) + np.repeat(right, counts)), len(tight))
-    return np.array([a, b])[:, np.bitwise_count(tight[a] & tight[b]).sum(axis=1) == rank - 2]
+def _near(tight: Array, rays: Array, others: Array, least: int) -> Array:
+    """The rays that share at least `least` inequalities with all the others taken together."""
+    union = np.bitwise_or.reduce(tight[others], axis=0)
+    return rays[np.bitwise_count(tight[rays] & union).sum(axis=1) >= least]
 
 
-def _sharing(tight: Array, first: Array, second: Array, least: int) -> Iterator[Array]:
-    """Blocks of the pairs of rays that share at least `least` inequalities."""
-    if not len(second):
-        return
-    others = np.ascontiguousarray(tight[second].T)
-    step = max(_BLOCK // len(second), 1)
-    for start in range(0, len(first), step):
-        block = first[start : start + step]
-        shared = np.bitwise_count(tight[block, :1] & others[0])
-        if len(others) > 3:  # the counts are bytes
-            shared = shared.astype(np.uint32)
-        for word in range(1, len(others)):
-            shared += np.bitwise_count(tight[block, word, None] & others[word])
-        i, j = np.divmod(np.flatnonzero(shared >= least), len(second))
-        yield np.array([block[i], second[j]])
+def _blocks(tight: Array, first: Array, second: Array, least: int) -> Iterator[tuple[Array, Array]]:
+    """Small parts of the two groups, which hold every pair that shares `least` inequalities."""
+    if len(first) * len(second) > _BLOCK:
+        first = _near(tight, first, second, least)
+        second = second[np.lexsort(tight[second].T)]  # similar sets have a small union
+    waiting = [(first, second)]
+    while waiting:
+        first, second = waiting.pop()
+        if len(first) * len(second) > _BLOCK and len(second) > 1:
+            for half in np.array_split(second, 2):
+                waiting.append((_near(tight, first, half, least), half))
+        elif len(first) and len(second):
+            yield first, second
+
+
+def _sharing(tight: Array, first: Array, second: Array, least: int) -> Array:
+    """The pairs of rays that share at least `least` inequalities, as two rows."""
+    left, right = np.ascontiguousarray(tight[first].T), np.ascontiguousarray(tight[second].T)
+    shared = np.zeros((len(second), len(first)), dtype=np.min_scalar_type(64 * len(left)))
+    for a, b in zip(left, right, strict=True):
+        shared += np.bitwise_count(b[:, None] & a)
+    j, i = np.divmod(np.flatnonzero(shared >= least), len(first))
+    return np.array([first[i], second[j]])
 
 
 def _holder_counts(sets: Array, holders: Array) -> Array:

@@ -40,6 +40,7 @@ def extreme_rays(inequalities: Array, equalities: Array, job: str, remedy: str) 
 
     `job` and `remedy` go into the progress bar and the refusal.
     """
+    check_size(inequalities.shape[1], inequalities.shape[1], job, remedy)
     rays, lines, later = _first_cone(inequalities, equalities)
     rank = len(rays)
     tight = pack(~np.eye(rank, dtype=bool))
@@ -55,7 +56,7 @@ def extreme_rays(inequalities: Array, equalities: Array, job: str, remedy: str) 
         pairs, count = [np.zeros((2, 0), dtype=np.intp)], len(kept)
         for block in adjacent_pairs(tight, inside, outside, rank, job, remedy):
             count += block.shape[1]
-            ENUMERATION.check(count * len(row), f"{job} ({count:,} at one step)", remedy)
+            check_size(count, len(row), job, remedy)
             pairs.append(block)
         good, bad = np.hstack(pairs)
         new = primitive(cross(values[good, None], rays[bad], values[bad, None], rays[good]))
@@ -67,6 +68,11 @@ def extreme_rays(inequalities: Array, equalities: Array, job: str, remedy: str) 
         tight[on_row, used // 64] |= np.uint64(1 << used % 64)
         used += 1
     return Cone(rays, lines)
+
+
+def check_size(count: int, length: int, job: str, remedy: str) -> None:
+    """Refuse to hold `count` vectors of a length if that is past the limit."""
+    ENUMERATION.check(count * length, f"{job} (at least {count:,} at one step)", remedy)
 
 
 def _deepest_cut(rows: Array, rays: Array) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpq
 
 from belief.errors import InputError, brief
-from credal.polyhedra.cones import extreme_rays
+from credal.polyhedra.cones import check_size, extreme_rays
 from credal.polyhedra.integers import Array, fractions, integer_matrix, narrowed, primitive, product
 from credal.polyhedra.polyhedron import Polyhedron
 
@@ -35,18 +35,21 @@ class Generators:
 def generators(polyhedron: Polyhedron) -> Generators:
     """The vertices, extreme rays and lines of a polyhedron, by double description.
 
-    The cost can grow exponentially with the dimension; the limit is `enumeration`.
+    The cost can grow exponentially with the dimension; the limits are `enumeration` and
+    `enumeration_pairs`.
 
     >>> from credal.polyhedra import Polyhedron, generators
     >>> sorted(generators(Polyhedron([[1, 1], [3, 0]], [1, 1], equal=[0])).points())
     [(1/3, 2/3), (1, 0)]
     """
+    job, remedy = "Listing the vertices", "Iterate over them instead, which needs no list."
+    check_size(len(polyhedron.free), len(polyhedron.free), job, remedy)
     rows, equal = polyhedron.homogeneous()
     cone = extreme_rays(
         np.vstack([np.eye(1, rows.shape[1], dtype=np.int64), rows[~equal]]),
         rows[equal],
-        "Listing the vertices",
-        "Iterate over them instead, which needs no list.",
+        job,
+        remedy,
     )
     finite = cone.rays[:, 0] > 0
     points = cone.rays[finite].astype(object)
@@ -65,7 +68,8 @@ def convex_hull(
 
     One denominator may serve all points. Integer `rays` and `lines` are added if given. In the
     result the equalities come first, no row is redundant, and every variable is free. The cost can
-    grow exponentially with the dimension; the limit is `enumeration`.
+    grow exponentially with the dimension; the limits are `enumeration` and
+    `enumeration_pairs`.
 
     >>> from credal.polyhedra import convex_hull
     >>> hull = convex_hull([[0], [1], [3]], 2)

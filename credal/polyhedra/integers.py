@@ -69,6 +69,8 @@ def fractions(numerators: Array, denominator: int) -> tuple[fmpq, ...]:
 def product(matrix: Array, other: Array, largest: int | None = None) -> Array:
     """`matrix @ other`, exactly. `largest` bounds the entries of `matrix` in absolute value."""
     if largest is None:
+        if matrix.dtype == object:
+            return matrix @ other.astype(object, copy=False)
         largest = magnitude(matrix)
     reach = max(largest * matrix.shape[-1], 1)
     size = max(magnitude(other), 1)

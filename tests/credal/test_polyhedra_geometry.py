@@ -12,6 +12,7 @@ from belief.budget import limits
 from belief.errors import InputError, LimitError
 from credal.polyhedra import (
     Polyhedron,
+    adjacency,
     affine_dimension,
     convex_hull,
     dimension,
@@ -75,9 +76,11 @@ def test_listing_and_walking_find_the_vertices_of_the_definition(hard, effort):
 
 
 @pytest.mark.parametrize("hard", [False, True])
-def test_generators_agree_with_cddlib(hard, effort):
+@pytest.mark.parametrize("block", [2, 1 << 16])
+def test_generators_agree_with_cddlib(hard, block, effort, monkeypatch):
+    monkeypatch.setattr(adjacency, "_BLOCK", block)
     gmp = pytest.importorskip("cdd.gmp")
-    rng = random.Random(2)
+    rng = random.Random(block)
     for _ in range(60 * effort):
         polyhedron = random_polyhedron(rng, 4 if hard else 6, 12, rng.random() < 0.5, hard)
         theirs = gmp.copy_generators(gmp.polyhedron_from_matrix(cdd_matrix(polyhedron)))
@@ -86,6 +89,18 @@ def test_generators_agree_with_cddlib(hard, effort):
         assert cone_of(polyhedron) == normal_form(rays, lines)
         if not lines and not hard:
             assert listed(iterate_vertices(polyhedron)) == listed(r[1:] for r in rays if r[0])
+
+
+def test_large_degenerate_polytopes_agree_with_cddlib(effort):
+    gmp = pytest.importorskip("cdd.gmp")
+    rng = np.random.default_rng(7)
+    events = np.array(list(itertools.product([0, 1], repeat=5)))
+    for _ in range(3 * effort):
+        points = rng.multinomial(30, [0.2] * 5, size=8)
+        rows = np.vstack([rng.integers(-1, 2, (50, 5)), events])
+        polyhedron = Polyhedron(rows, (rows @ points.T).min(axis=1), equal=[-1])
+        theirs = gmp.copy_generators(gmp.polyhedron_from_matrix(cdd_matrix(polyhedron)))
+        assert cone_of(polyhedron) == normal_form(theirs.array, [])
 
 
 def random_points(rng):
@@ -205,6 +220,10 @@ def test_too_many_vertices_are_refused_but_can_be_walked():
     cube = Polyhedron(-np.eye(40, dtype=int), [-1] * 40)
     with limits(enumeration=1000), pytest.raises(LimitError, match="Iterate"):
         generators(cube)
+    with limits(enumeration_pairs=100), pytest.raises(LimitError, match="comparisons"):
+        generators(cube)
+    with pytest.raises(LimitError, match="100,000"):
+        generators(Polyhedron(np.ones((1, 100_000), dtype=int), [1], equal=True))
     corners = set(itertools.islice(iterate_vertices(cube), 20))
     assert len(corners) == 20
     assert all(x in (0, 1) for corner in corners for x in corner)

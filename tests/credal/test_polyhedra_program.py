@@ -15,7 +15,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from belief.errors import InputError, InputTypeError
-from credal.polyhedra import Infeasible, LinearProgram, Optimal, Polyhedron, Unbounded, program
+from credal.polyhedra import (
+    Infeasible,
+    LinearProgram,
+    Optimal,
+    Polyhedron,
+    Unbounded,
+    pivoting,
+    program,
+)
+from credal.polyhedra.basis import Basis
 from credal.polyhedra.integers import cross, product
 from credal.polyhedra.proposal import Proposer
 from tests.credal.polyhedra_oracles import (
@@ -29,9 +38,9 @@ from tests.credal.polyhedra_oracles import (
 )
 
 
-@pytest.fixture(params=["honest", "no basis", "random basis", "random mask", "gives up"])
+@pytest.fixture(params=["honest", "no basis", "random basis", "random mask", "gives up", "Bland"])
 def highs(request, monkeypatch):
-    """HiGHS as it is, and in four ways of going wrong."""
+    """HiGHS as it is, in four ways of going wrong, and wrong with only Bland's rule to mend it."""
     rng, propose = np.random.default_rng(0), Proposer.propose
 
     def shuffled(self, cost):
@@ -43,7 +52,10 @@ def highs(request, monkeypatch):
         return None if basic is None else rng.random(len(basic)) < 0.6
 
     wrong = {"no basis": lambda *_: None, "random basis": shuffled, "random mask": any_mask}
-    if request.param in wrong:
+    if request.param == "Bland":
+        monkeypatch.setattr(Proposer, "propose", shuffled)
+        monkeypatch.setattr(pivoting._CycleGuard, "cycling", lambda *_: True)
+    elif request.param in wrong:
         monkeypatch.setattr(Proposer, "propose", wrong[request.param])
     elif request.param == "gives up":
         monkeypatch.setattr(highspy.Highs, "run", lambda _: highspy.HighsStatus.kError)
@@ -119,10 +131,22 @@ def test_the_rows_of_a_convex_game_are_all_attained():
     assert values == [fmpq(size**2, 49) for size in sizes.tolist()]
 
 
-def test_a_program_on_which_the_greedy_rule_cycles(highs):
-    """The textbook example in Chvátal's Linear Programming, chapter 3: the maximum is 1."""
+def test_a_cycle_is_noticed_and_left(monkeypatch):
+    """The example of cycling in Chvátal's Linear Programming, chapter 3: the maximum is 1."""
+    visited, exchanged = [], Basis.exchanged
+
+    def recorded(basis, entering, leaving):
+        visited.append(tuple(basis.basic))
+        assert len(visited) < 50
+        return exchanged(basis, entering, leaving)
+
+    monkeypatch.setattr(Basis, "exchanged", recorded)
+    monkeypatch.setattr(Proposer, "propose", lambda *_: None)
+    # The first two rows are doubled here. With these sizes the greedy rule is that of the book.
+    monkeypatch.setattr(pivoting, "row_sizes", lambda _: np.array([2, 2, 1]))
     rows = [[-1, 11, 5, -18], [-1, 3, 1, -2], [-1, 0, 0, 0]]
     assert LinearProgram(Polyhedron(rows, [0, 0, -1])).minimize([-10, 57, 9, 24]).value == -1
+    assert len(set(visited)) < len(visited)
 
 
 @pytest.mark.parametrize("gap", [Fraction(1, 10**8), Fraction(1, 10**30), Fraction(1, 10**400)])
