@@ -69,3 +69,11 @@ def label_step(table: np.ndarray, bit: int) -> np.ndarray:
     result = np.empty((len(halves), 1 << bit), table.dtype)
     np.subtract(halves[:, 1].T, halves[:, 0].T, out=result.T, order="C")  # along the long side
     return result.ravel()
+
+
+def additive_table(weights: np.ndarray) -> np.ndarray:
+    """The table of the sums of one weight for each label, in 2^K additions."""
+    table = np.zeros(1 << len(weights), weights.dtype)
+    for bit in range(len(weights)):
+        np.add(table[: 1 << bit], weights[bit : bit + 1], out=table[1 << bit : 2 << bit])
+    return table

@@ -14,7 +14,6 @@ import numpy as np
 from belief.capacities.inequalities import Batch, check_count, either_zero
 from belief.capacities.witnesses import Law
 from belief.focal import FocalSets
-from belief.masks import cardinalities
 
 
 def always(focal: FocalSets) -> Iterator[Batch]:
@@ -24,7 +23,7 @@ def always(focal: FocalSets) -> Iterator[Batch]:
 
 def additive(focal: FocalSets, law: Law = Law.ADDITIVE) -> Iterator[Batch]:
     """The mass of a set of several labels counts for it, but for neither of two parts of it."""
-    several = cardinalities(focal.masks) > 1
+    several = focal.sizes > 1
     masks = focal.masks[several]
 
     def parts(index: int) -> list[int]:
@@ -35,14 +34,14 @@ def additive(focal: FocalSets, law: Law = Law.ADDITIVE) -> Iterator[Batch]:
 
 
 def k_additive(focal: FocalSets, k: int) -> Iterator[Batch]:
-    large = cardinalities(focal.masks) > k
+    large = focal.sizes > k
     masks = focal.masks[large]
     yield Batch(Law.ZERO_MASS, focal.weights.numerators[large], lambda i: [int(masks[i])], True)
 
 
 def symmetric(focal: FocalSets) -> Iterator[Batch]:
     """Size by size: at the first size whose masses differ, so do the beliefs."""
-    sizes = cardinalities(focal.masks)
+    sizes = focal.sizes
     for size in np.unique(sizes).tolist():
         masks, weights = (
             focal.masks[sizes == size].tolist(),
@@ -57,7 +56,7 @@ def symmetric(focal: FocalSets) -> Iterator[Batch]:
 
 def necessity(focal: FocalSets) -> Iterator[Batch]:
     """Of two focal sets that are not nested, each has more belief than their intersection."""
-    order = np.argsort(cardinalities(focal.masks), kind="stable")
+    order = np.argsort(focal.sizes, kind="stable")
     masks = focal.masks[order]
     breaks = np.flatnonzero(masks[:-1] & ~masks[1:])
     if len(breaks):
@@ -67,7 +66,7 @@ def necessity(focal: FocalSets) -> Iterator[Batch]:
 def possibility(focal: FocalSets) -> Iterator[Batch]:
     """Only certainty of one label makes a belief function maxitive."""
     yield from additive(focal, Law.MAXITIVE)
-    singles = np.flatnonzero(cardinalities(focal.masks) == 1)
+    singles = np.flatnonzero(focal.sizes == 1)
     yield from _exclusive(focal, singles, np.arange(len(singles) - 1), Law.MAXITIVE)
 
 

@@ -1,0 +1,212 @@
+"""Capacities that bend a probability P, or multiply densities. Each is a table of 2^K values.
+
+P is a mapping from labels, a sequence in the order of `frame` (by default 0..K-1), or a precise
+mass function. It and every parameter may hold symbols.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import sympy
+
+from belief.arithmetic import signs
+from belief.arithmetic.reading import Number, number
+from belief.arithmetic.scaled import Kind, ScaledArray, concatenate, value_of
+from belief.capacities.families import read_probabilities
+from belief.capacity import Capacity
+from belief.errors import InputError, InputTypeError, brief
+from belief.evidence.sources import read_by_label, read_proportions
+from belief.frame import Frame, FrameLike, Gamble
+from belief.masks import check_table
+from belief.progress import progress
+from belief.transforms import additive_table
+
+
+def pari_mutuel(
+    distribution: Gamble, delta: Number, *, frame: FrameLike | None = None, assume: Any = None
+) -> Capacity:
+    """The pari-mutuel model `max((1 + δ) P(A) - δ, 0)`, for δ ≥ 0. It is 2-monotone.
+
+    It costs 2^K steps, and accepts symbols.
+
+    >>> from sympy import Symbol
+    >>> from belief import check_belief_function, pari_mutuel
+    >>> check_belief_function(pari_mutuel(["1/4"] * 4, Symbol("delta"))).region
+    Union({0}, Interval(2, oo))
+    """
+    frame, table, validity = _probability_table(distribution, frame, assume)
+    loading, validity = _bounded(delta, "delta", validity)
+    values = _positive_part(table * (1 + loading) - loading, validity)
+    return Capacity.unchecked(frame, values, validity, two_monotone=True)
+
+
+def total_variation(
+    distribution: Gamble, delta: Number, *, frame: FrameLike | None = None, assume: Any = None
+) -> Capacity:
+    """The envelope of all Q with `|Q(A) - P(A)| ≤ δ` on every event, for δ ≥ 0.
+
+    It is `max(P(A) - δ, 0)`, and 1 on the frame; it is 2-monotone. It costs 2^K steps, and accepts
+    symbols.
+
+    >>> from belief import total_variation
+    >>> total_variation({"a": 0.2, "b": 0.3, "c": 0.5}, 0.25)[{"a", "b"}]
+    1/4
+    """
+    frame, table, validity = _probability_table(distribution, frame, assume)
+    radius, validity = _bounded(delta, "delta", validity)
+    proper = _positive_part(table.take(slice(-1)) - radius, validity)
+    values = concatenate([proper, ScaledArray.over([1])])
+    return Capacity.unchecked(frame, values, validity, two_monotone=True)
+
+
+def constant_odds_ratio(
+    distribution: Gamble, delta: Number, *, frame: FrameLike | None = None, assume: Any = None
+) -> Capacity:
+    """The lower probability `(1 - δ) P(A) / (1 - δ P(A))` of the constant odds ratio model.
+
+    δ is at least 0 and less than 1. The result is 2-monotone. It holds the model's bounds on
+    events only: its lower expectations can be less than those of the set of all Q with
+    `Q(A) / Q(B) ≥ (1 - δ) P(A) / P(B)`. It costs 2^K steps, and accepts symbols.
+
+    >>> from belief import constant_odds_ratio
+    >>> constant_odds_ratio({"a": 0.5, "b": 0.5}, "1/2")["a"]
+    1/3
+    """
+    frame, table, validity = _probability_table(distribution, frame, assume)
+    shift, validity = _bounded(delta, "delta", validity)
+    validity = signs.require(validity, [1 - shift], ">", f"delta must be below 1, unlike {shift}.")
+    values = _mapped(table, lambda p: (1 - shift) * p / (1 - shift * p))
+    return Capacity.unchecked(frame, values, validity, two_monotone=True)
+
+
+def distortion(
+    distribution: Gamble,
+    function: Callable[[sympy.Expr], Number],
+    *,
+    frame: FrameLike | None = None,
+    assume: Any = None,
+) -> Capacity:
+    """The capacity `function(P(A))`, valid where that is normalised and monotone.
+
+    `function` gets each distinct probability once, as a sympy number or expression, and may
+    return symbols. Use sympy's functions in it: those of `math` return rounded floats.
+
+    >>> from sympy import Symbol
+    >>> from belief import check_2_monotone, distortion
+    >>> t = Symbol("t")
+    >>> model = distortion(["1/3"] * 3, lambda p: (1 - t) * p + t * p**2)
+    >>> model.validity, check_2_monotone(model).region
+    ((t >= -3/2) & (t <= 3/2), Interval(0, 3/2))
+    """
+    if not callable(function):
+        raise InputTypeError(f"The distortion must be a function of p, not {brief(function)}.")
+    frame, table, validity = _probability_table(distribution, frame, assume)
+    return Capacity.from_array(frame, _mapped(table, function), order="binary", assume=validity)
+
+
+def sugeno_lambda(
+    densities: Gamble,
+    lam: Number | None = None,
+    *,
+    frame: FrameLike | None = None,
+    assume: Any = None,
+) -> Capacity:
+    """Sugeno's measure: `g(A ∪ B) = g(A) + g(B) + λ g(A) g(B)` for disjoint events.
+
+    `densities` are the values of single labels, each from 0 to 1. Without `lam`, λ is the exact
+    number of at least -1 that gives the frame the value 1; symbolic densities then need K ≤ 3.
+    With `lam` ≥ -1, the measure is divided by its value c on the frame, which gives the λ-measure
+    with the parameter `c * lam`. It costs 2^K steps, and accepts symbols.
+
+    >>> from sympy import Symbol
+    >>> from belief import check_belief_function, sugeno_lambda
+    >>> sugeno_lambda({"a": "1/7", "b": "1/7", "c": "1/7"})[{"a", "b"}]
+    3/7
+    >>> check_belief_function(sugeno_lambda([0.2, 0.3, 0.5], Symbol("lambda"))).region
+    Interval(0, oo)
+    """
+    frame, given = read_by_label(densities, frame, "The densities")
+    check_table(len(frame), objects=True)
+    weights, validity = read_proportions(given, signs.read_condition(assume), "A density")
+    if lam is None:
+        table, validity = _solved_lambda_table(weights, validity)
+        return Capacity.unchecked(frame, table, validity)
+    factor, validity = _bounded(lam, "lam", validity, least=-1)
+    table = _lambda_table(weights, factor)
+    validity = signs.require(validity, [table[-1]], ">", "At least one density must be positive.")
+    whole = table.denominator * 0 + table.take([-1]).total_numerator()
+    return Capacity.unchecked(frame, ScaledArray(table.numerators, whole), validity)
+
+
+def _lambda_table(weights: ScaledArray, factor: sympy.Expr) -> ScaledArray:
+    table = ScaledArray.over([0])
+    for density in weights.values():
+        table = concatenate([table, table * (1 + factor * density) + density])
+    return table
+
+
+def _solved_lambda_table(weights: ScaledArray, validity: Any) -> tuple[ScaledArray, Any]:
+    """The value on the frame rises with λ from -1 on, so λ is the largest root."""
+    unknown = sympy.Dummy("lambda")
+    table = _lambda_table(weights, unknown)
+    equation = sympy.Poly(table[-1] - 1, unknown)
+    if signs.sign(weights.total() - 1, validity) == 0:
+        return _lambda_table(weights, sympy.S.Zero), validity
+    too_few = "Densities that do not total 1 need at least two positive values."
+    validity = signs.require(validity, [equation.nth(1)], ">", too_few)
+    if weights.is_rational:
+        root = equation.real_roots()[-1]
+        equation = sympy.minimal_polynomial(root, unknown, polys=True)
+    elif equation.degree() <= 2:
+        constant, linear, square = map(equation.nth, range(3))
+        radical = sympy.sqrt(linear**2 - 4 * square * constant) if square else linear
+        root = -2 * constant / (linear + radical)  # the form that allows `square` to vanish
+    else:
+        raise InputError(
+            "With symbolic or irrational densities on more than three labels, λ has no usable "
+            "closed form. Pass lam=."
+        )
+
+    def at_root(value: sympy.Expr) -> sympy.Expr:
+        polynomial = sympy.Poly(value, unknown)
+        reduced = polynomial.rem(equation) if weights.is_rational else polynomial
+        return reduced.as_expr().xreplace({unknown: root})
+
+    proper = _mapped(table.take(slice(-1)), at_root)
+    return concatenate([proper, ScaledArray.over([1])]), validity
+
+
+def _probability_table(
+    distribution: Gamble, frame: FrameLike | None, assume: Any
+) -> tuple[Frame, ScaledArray, Any]:
+    frame, weights, validity = read_probabilities(distribution, frame, assume)
+    check_table(len(frame), objects=weights.room(len(frame)).dtype == object)
+    return frame, weights.linear(additive_table, len(frame)), validity
+
+
+def _bounded(value: Number, name: str, validity: Any, least: int = 0) -> tuple[sympy.Expr, Any]:
+    exact = number(value)
+    message = f"{name} must be {least} or more, not {brief(exact)}."
+    return exact, signs.require(validity, [exact - least], ">=", message)
+
+
+def _positive_part(values: ScaledArray, validity: Any) -> ScaledArray:
+    if values.is_rational:
+        return ScaledArray(np.maximum(values.numerators, 0), values.denominator)
+    return _mapped(values, lambda value: signs.maximum([0, value], validity))
+
+
+def _mapped(table: ScaledArray, function: Callable[[sympy.Expr], Number]) -> ScaledArray:
+    """`function` of every value, called once for each distinct one."""
+    if table.kind is Kind.INT64:
+        tops, places = np.unique(table.numerators, return_inverse=True)
+    else:
+        seen: dict[Any, int] = {}
+        places = np.array([seen.setdefault(top, len(seen)) for top in table.numerators.tolist()])
+        tops = np.fromiter(seen, dtype=object)
+    check_table((len(tops) - 1).bit_length(), objects=True)
+    values = (value_of(top, table.denominator) for top in progress(tops.tolist(), "values"))
+    return ScaledArray.of(map(function, values)).take(places)

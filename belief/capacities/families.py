@@ -1,0 +1,183 @@
+"""Named models that are belief functions. They come as masses, and so need no table.
+
+On a `MassFunction`, `m[event]` is the mass of the event; its belief is `m.belief(event)`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from belief.arithmetic import signs
+from belief.arithmetic.arrays import as_distribution, as_sequence, read_array
+from belief.arithmetic.reading import Number
+from belief.arithmetic.scaled import ScaledArray, concatenate
+from belief.budget import Limit
+from belief.capacity import Capacity
+from belief.errors import InputError, InputTypeError, brief
+from belief.evidence.combination import weighted_mixture
+from belief.evidence.constructors import bayesian, categorical, consonant
+from belief.evidence.products import placed
+from belief.evidence.sources import read_by_label, read_proportions
+from belief.expectation import increasing_order
+from belief.frame import Event, Frame, FrameLike, Gamble, as_frame
+from belief.mass import MassFunction
+from belief.model import Model, as_model
+
+UNORDERED_BOX_LABELS = Limit("unordered_p_box_labels", 40, "labels")
+
+precise = bayesian
+possibility = consonant
+
+
+def vacuous(frame: FrameLike) -> MassFunction:
+    """Total ignorance: all the mass on the frame.
+
+    >>> from belief import vacuous
+    >>> vacuous(["a", "b"]).lower_probability("a"), vacuous(["a", "b"]).upper_probability("a")
+    (0, 1)
+    """
+    frame = as_frame(frame)
+    return categorical(frame, set(frame))
+
+
+def unanimity(frame: FrameLike, event: Event) -> MassFunction:
+    """The belief function that is 1 on the supersets of a non-empty event, and 0 elsewhere.
+
+    >>> from belief import unanimity
+    >>> unanimity(["a", "b", "c"], {"a", "b"}).belief({"a", "c"})
+    0
+    """
+    made = categorical(frame, event)
+    if made[()]:
+        raise InputError("A unanimity game needs an event with at least one label.")
+    return made
+
+
+def linear_vacuous(
+    distribution: Gamble, epsilon: Number, *, frame: FrameLike | None = None, assume: Any = None
+) -> MassFunction:
+    """The ε-contamination of P: the lower probability `(1 - ε) P(A)`, and 1 on the frame.
+
+    P is given as for `precise`, and ε is from 0 to 1. Both may hold symbols. There are K + 1
+    masses, and `model[event]` is a mass, not a lower probability.
+
+    >>> from belief import linear_vacuous
+    >>> model = linear_vacuous({"a": 0.2, "b": 0.3, "c": 0.5}, 0.1)
+    >>> model.lower_probability({"a", "b"}), model[{"a", "b"}], model.lower_expectation([3, 2, 1])
+    (9/20, 0, 163/100)
+    """
+    frame, weights, validity = read_probabilities(distribution, frame, assume)
+    share, validity = read_proportions([epsilon], validity, "epsilon")
+    masks = [*(1 << place for place in range(len(frame))), frame.full]
+    focal = placed(len(frame), masks, concatenate([weights * (1 - share), share]))
+    return MassFunction.unchecked(frame, focal, validity)
+
+
+def p_box(frame: FrameLike, lower: Gamble, upper: Gamble, *, assume: Any = None) -> MassFunction:
+    """The distributions whose cumulative sums, in frame order, lie between `lower` and `upper`.
+
+    Both bounds rise from at least 0 to 1 at the last label. The focal sets are at most 2K - 1
+    runs of labels. Symbols are accepted; if the order of the bounds depends on them, each of the
+    K² / 2 runs may get a mass.
+
+    >>> from belief import p_box
+    >>> p_box([1, 2, 3], lower=[0.1, 0.5, 1], upper=[0.3, 0.8, 1])
+    MassFunction({1}: 1/10, {2}: 1/5, {3}: 1/5, {1, 2}: 1/5, {2, 3}: 3/10)
+    """
+    frame, validity = as_frame(frame), signs.read_condition(assume)
+    low, high = frame.gamble(lower, "The lower bound"), frame.gamble(upper, "The upper bound")
+    size, last = len(frame), slice(-1, None)
+    for gaps, fault in [
+        (_rises(low), "The lower bound must be a cumulative sum, but falls or is negative at"),
+        (_rises(high), "The upper bound must be a cumulative sum, but falls or is negative at"),
+        (high - low, "The lower bound must not exceed the upper one, but does at"),
+        (low.take(last) - 1, "The bounds must end in 1, but do not at"),
+        (1 - high.take(last), "The bounds must end in 1, but do not at"),
+    ]:
+        if not gaps.is_rational:
+            validity = signs.require(validity, set(gaps.values()), ">=", f"{fault} some label")
+        elif gaps.numerators.min() < 0:
+            raise InputError(f"{fault} {brief(frame[int(gaps.numerators.argmin()) - len(gaps)])}.")
+    levels = concatenate([low, high])
+    order = increasing_order(levels, validity)
+    if order is None:
+        starts, ends, weights = _overlaps(low, high, validity)
+    else:
+        # A level between two neighbouring bounds allows the labels from the first whose upper
+        # bound reaches it to the first whose lower bound does.
+        is_upper = np.array(order) >= size
+        starts, ends = np.cumsum(is_upper) - is_upper, np.cumsum(~is_upper) - ~is_upper
+        weights = _rises(levels.take(order))
+    kept = weights.nonzero() & (starts <= ends) & (ends < size)  # the others come from ties
+    runs = zip(starts[kept].tolist(), ends[kept].tolist(), strict=True)
+    focal = placed(size, [(2 << end) - (1 << start) for start, end in runs], weights.take(kept))
+    return MassFunction.unchecked(frame, focal, validity)
+
+
+def mixture(
+    models: Iterable[Model], weights: Any, *, assume: Any = None
+) -> MassFunction | Capacity:
+    """The weighted mean of the lower probabilities of models with the same labels.
+
+    The weights are non-negative, total 1, and may hold symbols. Mass functions give a
+    `MassFunction`; if any model is of another kind, the result is a `Capacity`, at 2^K steps each.
+
+    >>> from sympy import Symbol
+    >>> from belief import Capacity, check_2_monotone, mixture, vacuous
+    >>> steep = Capacity(["a", "b", "c"], lambda event: [0, 0, "3/4", 1][len(event)])
+    >>> w = Symbol("w")
+    >>> check_2_monotone(mixture([steep, vacuous(steep.frame)], [w, 1 - w])).region
+    Interval(0, 2/3)
+    """
+    if isinstance(models, Model) or not isinstance(models, Iterable):
+        raise InputTypeError(f"Pass a list of models, not {brief(models)}.")
+    parts, given = [as_model(model) for model in models], as_sequence(weights, "The weights")
+    if len(parts) != len(given) or not parts:
+        raise InputError(f"There are {len(parts)} models and {len(given)} weights; give one each.")
+    frame = parts[0].frame
+    validity = signs.conjoin(signs.read_condition(assume), *(part.validity for part in parts))
+    if len(masses := [part for part in parts if isinstance(part, MassFunction)]) == len(parts):
+        narrowed = MassFunction.unchecked(frame, masses[0].focal, validity)
+        return weighted_mixture(narrowed, *masses[1:], weights=list(given))
+    shares, validity = as_distribution(read_array(given), given, validity, "The weights")
+    tables = [part.to_capacity().reorder(frame).table for part in parts]
+    terms = [table * shares.take([place]) for place, table in enumerate(tables)]
+    return Capacity.unchecked(frame, sum(terms[1:], terms[0]), validity)
+
+
+def read_probabilities(
+    distribution: Any, frame: FrameLike | None, assume: Any
+) -> tuple[Frame, ScaledArray, Any]:
+    """A distribution's frame, its probabilities in that order, and where they are valid."""
+    validity = signs.read_condition(assume)
+    if isinstance(distribution, MassFunction):
+        if (distribution.focal.sizes != 1).any():
+            raise InputError(
+                f"{brief(distribution)} is not precise: give each label a probability."
+            )
+        distribution, validity = distribution.contour(), validity & distribution.validity
+    frame, given = read_by_label(distribution, frame, "The distribution")
+    return frame, *as_distribution(read_array(given), given, validity, "The probabilities")
+
+
+def _rises(values: ScaledArray) -> ScaledArray:
+    return values - concatenate([ScaledArray.over([0]), values.take(slice(-1))])
+
+
+def _overlaps(
+    low: ScaledArray, high: ScaledArray, validity: Any
+) -> tuple[np.ndarray, np.ndarray, ScaledArray]:
+    """Every run. Its mass is the overlap of the steps of `high` at its start, `low` at its end."""
+    remedy = "State the order of the bounds in assume=."
+    UNORDERED_BOX_LABELS.check(len(low), "A p-box whose bounds have no fixed order", remedy)
+    lows, highs = [0, *low.values()], [0, *high.values()]
+    starts, ends = np.triu_indices(len(low))
+    lengths = (
+        signs.minimum([highs[i + 1], lows[j + 1]], validity)
+        - signs.maximum([highs[i], lows[j]], validity)
+        for i, j in zip(starts, ends, strict=True)
+    )
+    return starts, ends, ScaledArray.of(signs.maximum([0, length], validity) for length in lengths)
