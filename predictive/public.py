@@ -1,23 +1,54 @@
 """The public names of `predictive`."""
 
 from belief.budget import limits
+from predictive.audit.measures import (
+    convergence,
+    coverage,
+    error_rate,
+    expected_imprecision,
+    expected_set_size,
+    worst_coverage,
+    worst_error_rate,
+)
+from predictive.audit.runner import PredictorError
+from predictive.audit.sampling import Audit
 from predictive.counts import Counts
+from predictive.dirichlet.joint import dirichlet_density, likelihood, maximum_likelihood
+from predictive.dirichlet.model import ImpreciseDirichlet
 from predictive.methods.conformal import conformal
 from predictive.methods.dempster_model.closed_form import dempster
 from predictive.methods.dempster_model.gibbs import dempster_gibbs, dempster_polytopes
+from predictive.methods.im import prediction_im, relative_likelihood
+from predictive.methods.npi import npi
 from predictive.methods.pseudocounts import bayes, idm, vacuous_mixture
 from predictive.prediction import Bounds, Prediction
 
 __all__ = [
+    "Audit",
     "Bounds",
     "Counts",
+    "ImpreciseDirichlet",
     "Prediction",
+    "PredictorError",
     "bayes",
     "conformal",
+    "convergence",
+    "coverage",
     "dempster",
     "dempster_gibbs",
     "dempster_polytopes",
+    "dirichlet_density",
+    "error_rate",
+    "expected_imprecision",
+    "expected_set_size",
     "idm",
+    "likelihood",
     "limits",
+    "maximum_likelihood",
+    "npi",
+    "prediction_im",
+    "relative_likelihood",
     "vacuous_mixture",
+    "worst_coverage",
+    "worst_error_rate",
 ]
