@@ -1,0 +1,119 @@
+"""A credal set in two stages: choose a part by imprecise weights, then an outcome from that part.
+
+Mixtures, convex hulls, images and marginal extensions are all of this kind.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import reduce
+from operator import add
+
+import numpy as np
+import sympy
+
+from belief.arithmetic.scaled import ScaledArray
+from belief.frame import Frame
+from belief.masks import from_membership, mask_array, membership, positions
+from credal.forms import probing
+from credal.forms.conditioned import PROBED_LABELS
+from credal.forms.core import Core
+from credal.forms.form import Form, Values
+from credal.vertices import Vertices, check_vertex_count
+
+TABLE_LABELS = 12
+
+
+class Compound(Form):
+    def __init__(
+        self,
+        frame: Frame,
+        weights: Form,
+        parts: Sequence[Form],
+        targets: Sequence[Sequence[int]],
+        validity: sympy.Basic,
+    ) -> None:
+        """Label j of `weights` chooses `parts[j]`, whose label i is our label `targets[j][i]`."""
+        super().__init__(frame, validity)
+        self.weights, self.parts = weights, tuple(parts)
+        self.targets = [np.array(target, dtype=np.intp) for target in targets]
+        precise = weights.size == 1 or weights.is_precise
+        self.two_monotone = precise and all(part.two_monotone for part in parts)
+        reached = np.zeros(self.size, dtype=bool)
+        for j in positions(weights.possible):
+            reached[self.targets[j][positions(parts[j].possible)]] = True
+        self.possible = int(from_membership(reached[None])[0])
+        whole = all(len(set(target.tolist())) == self.size for target in self.targets)
+        self.is_plain = whole and weights.is_plain and all(part.is_plain for part in parts)
+
+    @property
+    def numbers(self) -> Sequence[ScaledArray]:
+        return [array for form in (self.weights, *self.parts) for array in form.numbers]
+
+    def describe(self) -> str:
+        parts = " | ".join(
+            [part.describe() for part in self.parts[:3]] + ["…"][: len(self.parts) > 3]
+        )
+        chosen = f", weighted by {self.weights.describe()}" * (len(self.parts) > 1)
+        return f"on {self.frame.describe(self.frame.full)}, from [{parts}]{chosen}"
+
+    def layout(self) -> object:
+        layouts = [form.layout() for form in (self.weights, *self.parts)]
+        return Compound, layouts, [target.tolist() for target in self.targets]
+
+    def substituted(self, values: Values, validity: sympy.Basic) -> Form:
+        weights, *parts = (f.substituted(values, validity) for f in (self.weights, *self.parts))
+        return Compound(self.frame, weights, parts, self.targets, validity)
+
+    def lower_expectation(self, gamble: ScaledArray) -> sympy.Expr:
+        pairs = zip(self.parts, self.targets, strict=True)
+        means = [part.lower_expectation(gamble.take(target)) for part, target in pairs]
+        return self.weights.lower_expectation(ScaledArray.of(means))
+
+    def minimizer(self, gamble: ScaledArray) -> ScaledArray:
+        points = [
+            self._moved(j, part.minimizer(gamble.take(self.targets[j])))
+            for j, part in enumerate(self.parts)
+        ]
+        shares = self.weights.minimizer(ScaledArray.of(point.dot(gamble) for point in points))
+        return reduce(add, (points[j] * shares[j] for j in np.flatnonzero(shares.nonzero())))
+
+    def list_vertices(self) -> Vertices:
+        if self.two_monotone and self.size <= TABLE_LABELS:
+            return Core(self.to_capacity()).vertices
+        one_to_one = np.bincount(np.concatenate(self.targets)).max() == 1
+        if not one_to_one and self.size <= PROBED_LABELS:
+            return probing.vertices(self.minimizer, self.size)
+        tables, count = [], 0
+        for shares in self.weights.vertices:
+            chosen = [j for j, share in enumerate(shares) if share]
+            count += math.prod(len(self.parts[j].vertices) for j in chosen)
+            check_vertex_count(count, self.size)
+            sums = ScaledArray(np.zeros((1, self.size), dtype=np.int64))
+            for j in chosen:
+                terms = self._moved(j, self.parts[j].vertices.packed()) * shares[j]
+                sums = sums.take(np.s_[:, None]) + terms
+                sums = ScaledArray(sums.numerators.reshape(-1, self.size), sums.denominator)
+            tables.append(sums)
+        points = Vertices.of(tables)
+        return points if one_to_one else points.extreme()
+
+    def relaxed(self, mask: int) -> Form:
+        """Parts that make the event likely stay whole, and the weights must avoid them all."""
+        inside = membership(mask_array([mask], self.size), self.size)[0]
+        events = [int(from_membership(inside[None, target])[0]) for target in self.targets]
+        parts = list(self.parts)
+        likely = sum(1 << j for j, part in enumerate(parts) if part.lower_probability(events[j]))
+        weights = self.weights.relaxed(likely & self.weights.possible)
+        for j in positions(self.weights.frame.full ^ likely):
+            if weights.upper_probability(1 << j) == 1:
+                parts[j] = parts[j].relaxed(events[j] & parts[j].possible)
+        return Compound(self.frame, weights, parts, self.targets, self.validity)
+
+    def _moved(self, part: int, points: ScaledArray) -> ScaledArray:
+        """Distributions of one part, on our frame."""
+        numerators = points.room(self.parts[part].size)
+        moved = np.zeros((*numerators.shape[:-1], self.size), dtype=numerators.dtype)
+        np.add.at(moved.T, self.targets[part], numerators.T)
+        return ScaledArray(moved, points.denominator)

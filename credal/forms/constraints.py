@@ -1,0 +1,122 @@
+"""A credal set held as assessments, and queried by linear programs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import sympy
+
+from belief.arithmetic import signs
+from belief.arithmetic.reading import to_sympy
+from belief.arithmetic.scaled import ScaledArray
+from belief.masks import membership
+from credal import polyhedra
+from credal.assessments import Assessments, check_cells
+from credal.bets import SureLossError
+from credal.forms.form import Form, Values
+from credal.system import System
+from credal.vertices import Point, Vertices, from_integers
+
+
+class Constraints(Form):
+    has_constraints = True
+
+    def __init__(self, assessments: Assessments) -> None:
+        """For assessments that are known to avoid loss."""
+        super().__init__(assessments.frame, assessments.validity)
+        self.assessments = assessments
+        self.is_plain = not assessments.is_conditional
+
+    @classmethod
+    def checked(cls, assessments: Assessments) -> Constraints:
+        """Raise on a loss; with symbols, narrow the validity to where there is none."""
+        made = cls(assessments)
+        if made.is_rational:
+            _refuse_loss(made.system)
+            return made
+        return made._where_feasible()
+
+    @property
+    def numbers(self) -> Sequence[ScaledArray]:
+        return self.assessments.gambles, self.assessments.bounds
+
+    def describe(self) -> str:
+        rules = repr(self.assessments).removeprefix("Assessments(").removesuffix(")")
+        return f"{rules or 'all distributions'} on {self.frame.describe(self.frame.full)}"
+
+    def layout(self) -> object:
+        return Constraints, self.assessments.given.tolist()
+
+    def substituted(self, values: Values, validity: sympy.Basic) -> Form:
+        bounds = self.assessments.bounds.subs(values)
+        return Constraints(self.assessments.with_bounds(bounds, validity))
+
+    def minimizer(self, gamble: ScaledArray) -> ScaledArray:
+        return from_integers(*self.system.minimize(gamble).scaled_point)
+
+    def lower_expectation(self, gamble: ScaledArray) -> sympy.Expr:
+        if not self.is_rational:
+            return self._parametric.minimum(gamble.values(), self.validity)
+        if gamble.is_rational:
+            return to_sympy(self.system.minimize(gamble).value)
+        return super().lower_expectation(gamble)
+
+    def lower_table(self) -> ScaledArray:
+        if not self.is_rational:
+            return super().lower_table()
+        check_cells(1 << self.size, self.size)
+        events = membership(np.arange(1 << self.size), self.size).astype(np.int8)
+        outcomes = self.system.program.minimize_each(events)
+        return ScaledArray.of(o.value for o in outcomes if isinstance(o, polyhedra.Optimal))
+
+    def list_vertices(self) -> Vertices:
+        return Vertices(polyhedra.generators(self.polyhedron).numerators)
+
+    def iterate_vertices(self) -> Iterator[Point]:
+        return (tuple(map(to_sympy, p)) for p in polyhedra.iterate_vertices(self.polyhedron))
+
+    def dimension(self) -> int:
+        return polyhedra.dimension(self.polyhedron)
+
+    def contains(self, point: ScaledArray) -> bool:
+        return self.polyhedron.contains(point.values())
+
+    def relaxed(self, mask: int) -> Form:
+        if self.is_plain:
+            return super().relaxed(mask)
+        return Constraints(self.assessments.take(self.system.layers(mask).binding))
+
+    @cached_property
+    def _parametric(self) -> polyhedra.ParametricProgram:
+        system = self.system
+        return polyhedra.ParametricProgram(system.rows, system.bounds.values(), equal=[-1])
+
+    def _where_feasible(self) -> Constraints:
+        stated = self.assessments
+        feasible = self._parametric.feasibility(self.validity)
+        # The rows without symbols include all conditional ones, so any partial loss is theirs.
+        plain = stated.take(np.array([b.is_Rational for b in stated.bounds.values()], dtype=bool))
+        _refuse_loss(System(plain.with_bounds(plain.bounds.reduced(), sympy.true)))
+        if signs.decide(feasible, self.validity).holds is False:
+            raise self._loss_at(signs.decide(self.validity, symbols=stated.parameters).example)
+        validity = signs.conjoin(self.validity, feasible)
+        return Constraints(stated.with_bounds(stated.bounds, validity))
+
+    def _loss_at(self, point: Values | None) -> SureLossError:
+        """The error for bounds that no valid parameters rescue, with the bet at one point."""
+        message = "The bounds incur a sure loss for all values of the parameters."
+        bounds = self.assessments.bounds.subs(point or {})
+        if not bounds.is_rational:
+            return SureLossError(message)
+        system = System(self.assessments.with_bounds(bounds, sympy.true))
+        bet = replace(system.losing_bet(system.layers(0)), at=point or {})
+        return SureLossError(f"{message} {bet}", bet)
+
+
+def _refuse_loss(system: System) -> None:
+    layers = system.layers(0)
+    if len(layers.binding):
+        raise SureLossError.showing(system.losing_bet(layers))

@@ -1,0 +1,172 @@
+"""What every way of holding a credal set answers, derived once from its minimiser."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+import sympy
+
+from belief.arithmetic import signs
+from belief.arithmetic.scaled import ScaledArray
+from belief.capacity import Capacity
+from belief.errors import UndecidedError
+from belief.expectation import increasing_order
+from belief.frame import Frame
+from belief.masks import check_table
+from belief.progress import progress
+from credal.assessments import Assessments
+from credal.forms import probing
+from credal.polyhedra import Polyhedron, convex_hull
+from credal.system import System
+from credal.vertices import Point, Vertices, integers
+
+__all__ = ["Form", "Values", "integers"]
+
+Values: TypeAlias = Mapping[sympy.Symbol, sympy.Expr]
+
+
+class Form(ABC):
+    """A non-empty polytope of distributions on `frame`, for the parameters that meet `validity`.
+
+    Only the bounds take symbols. All else needs `is_rational`, which the caller checks.
+    """
+
+    two_monotone = False
+    """True if this is known to be the core of a 2-monotone capacity."""
+    has_constraints = False
+    """Whether `assessments` costs no enumeration."""
+    is_precise = False
+    """True if this is known to be one distribution."""
+    is_plain = True
+    """Whether it says nothing given an event of lower probability zero."""
+
+    def __init__(self, frame: Frame, validity: sympy.Basic) -> None:
+        self.frame = frame
+        self.size = len(frame)
+        self.validity = validity
+        self.possible = frame.full
+        """The mask of the outcomes that no observation has ruled out."""
+
+    @property
+    @abstractmethod
+    def numbers(self) -> Sequence[ScaledArray]:
+        """Every array that defines the set."""
+
+    @abstractmethod
+    def describe(self) -> str:
+        """The set in a line or two."""
+
+    def layout(self) -> object:
+        """All that defines the set beside its frame and `numbers`, to be compared with `==`."""
+        return type(self)
+
+    @abstractmethod
+    def substituted(self, values: Values, validity: sympy.Basic) -> Form:
+        """A copy with valid `values` put in."""
+
+    @abstractmethod
+    def minimizer(self, gamble: ScaledArray) -> ScaledArray:
+        """A distribution at which a rational gamble has its least expectation."""
+
+    @abstractmethod
+    def list_vertices(self) -> Vertices:
+        """`vertices`, afresh."""
+
+    @cached_property
+    def is_rational(self) -> bool:
+        return all(array.is_rational for array in self.numbers)
+
+    def require_rational(self, job: str) -> None:
+        if not self.is_rational:
+            raise UndecidedError(
+                f"{job} needs rational numbers, and this set holds symbols or irrational numbers. "
+                "Put in values with subs first."
+            )
+
+    def lower_expectation(self, gamble: ScaledArray) -> sympy.Expr:
+        if self.is_rational and gamble.is_rational:
+            return self.minimizer(gamble).dot(gamble)
+        order = increasing_order(gamble, self.validity) if self.two_monotone else None
+        if order is not None:
+            return self.greedy_point(order).dot(gamble)
+        self.require_rational("The bound of a gamble whose order depends on the parameters")
+        return self.least_mean(self.vertices.packed(), gamble)
+
+    def lower_probability(self, mask: int) -> sympy.Expr:
+        return self.lower_expectation(self.frame.indicator(mask))
+
+    def upper_probability(self, mask: int) -> sympy.Expr:
+        return 1 - self.lower_probability(self.frame.full ^ mask)
+
+    def contour(self) -> list[sympy.Expr]:
+        return [self.upper_probability(1 << place) for place in range(self.size)]
+
+    def to_capacity(self) -> Capacity:
+        table = self.lower_table()
+        return Capacity.unchecked(self.frame, table, self.validity, two_monotone=self.two_monotone)
+
+    def lower_table(self) -> ScaledArray:
+        """The lower probability of every event."""
+        check_table(self.size, objects=True)
+        masks = progress(range(1, self.frame.full), "Lower probabilities")
+        return ScaledArray.of([0, *map(self.lower_probability, masks), 1])
+
+    def greedy_point(self, order: Sequence[int]) -> ScaledArray:
+        """Give each label in turn as much as is left for it: a vertex, if `two_monotone`."""
+        mask, left = self.frame.full, [sympy.S.One]
+        for place in order:
+            mask ^= 1 << int(place)
+            left.append(self.lower_probability(mask))
+        levels = ScaledArray.of(left)
+        return (levels.take(np.s_[:-1]) - levels.take(np.s_[1:])).take(np.argsort(order))
+
+    def least_mean(self, points: ScaledArray, gamble: ScaledArray) -> sympy.Expr:
+        """The least expectation under the rows of a table. Both may hold symbols."""
+        means = points.bilinear(gamble, np.matmul, self.size)
+        return signs.minimum(list(dict.fromkeys(means.values())), self.validity)
+
+    @cached_property
+    def vertices(self) -> Vertices:
+        return self.list_vertices()
+
+    def iterate_vertices(self) -> Iterator[Point]:
+        return iter(self.vertices)
+
+    @cached_property
+    def assessments(self) -> Assessments:
+        """Bounds that give this set. Unless a subclass has its own, these are the facets."""
+        self.require_rational("Listing the constraints")
+        hull = convex_hull(self.vertices.numerators, self.vertices.denominators)
+        rows = ScaledArray(np.vstack([hull.rows, -hull.rows[hull.equal]]))
+        bounds = np.concatenate([hull.numerators, -hull.numerators[hull.equal]])
+        return Assessments.unchecked(self.frame, rows, ScaledArray(bounds, hull.denominator))
+
+    @cached_property
+    def system(self) -> System:
+        return System(self.assessments)
+
+    @property
+    def polyhedron(self) -> Polyhedron:
+        """The constraints on the probabilities. The last row says that they total 1."""
+        self.require_rational("Listing the constraints")
+        return self.system.program.polyhedron
+
+    def dimension(self) -> int:
+        return len(probing.spanning_points(self.minimizer, self.size)) - 1
+
+    def contains(self, point: ScaledArray) -> bool:
+        """Whether a rational distribution is in the set."""
+        return probing.contains(self.minimizer, point)
+
+    def relaxed(self, mask: int) -> Form:
+        """What still holds given an event of lower probability zero: nothing, unless overridden.
+
+        Natural conditioning on the event is regular conditioning of the result.
+        """
+        from credal.forms.intervals import Intervals
+
+        return Intervals.vacuous(self.frame)

@@ -1,0 +1,71 @@
+"""A credal set held as the mixtures of some distributions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import sympy
+
+from belief.arithmetic.scaled import Kind, ScaledArray
+from belief.errors import brief
+from belief.frame import Frame
+from belief.masks import check_table
+from belief.progress import progress
+from credal.forms.form import Form, Values
+from credal.polyhedra import affine_dimension
+from credal.vertices import Vertices
+
+
+class Hull(Form):
+    def __init__(
+        self, frame: Frame, points: ScaledArray, validity: sympy.Basic, extreme: bool = False
+    ) -> None:
+        """`points` has a distribution in each row. If `extreme`, these are the vertices."""
+        super().__init__(frame, validity)
+        self.points = points
+        self.two_monotone = self.is_precise = len(points) == 1
+        self._extreme = extreme or len(points) == 1
+
+    @property
+    def numbers(self) -> Sequence[ScaledArray]:
+        return [self.points]
+
+    def describe(self) -> str:
+        count = len(self.points)
+        shown = [brief(tuple(self.points.take(row).values())) for row in range(min(count, 4))]
+        more = [f"… {count - len(shown):,} more"] * (count > len(shown))
+        return f"mixtures of {', '.join(shown + more)} on {self.frame.describe(self.frame.full)}"
+
+    def substituted(self, values: Values, validity: sympy.Basic) -> Form:
+        return Hull(self.frame, self.points.subs(values), validity)
+
+    def minimizer(self, gamble: ScaledArray) -> ScaledArray:
+        means = self.points.bilinear(gamble, np.matmul, self.size)
+        return self.points.take(int(means.numerators.argmin()))
+
+    def lower_expectation(self, gamble: ScaledArray) -> sympy.Expr:
+        if self.is_rational and gamble.is_rational:
+            return super().lower_expectation(gamble)
+        return self.least_mean(self.points, gamble)
+
+    def lower_table(self) -> ScaledArray:
+        if not self.is_rational:
+            return super().lower_table()
+        points = self.points.room(self.size)
+        check_table(self.size, objects=self.points.kind is not Kind.INT64)
+        least, sums = None, np.zeros(1 << self.size, dtype=points.dtype)
+        for point in progress(points, "Lower probabilities"):
+            for place in range(self.size):
+                sums[1 << place : 2 << place] = sums[: 1 << place] + point[place : place + 1]
+            least = sums.copy() if least is None else np.minimum(least, sums, out=least)
+        assert least is not None
+        return ScaledArray(least, self.points.denominator)
+
+    def list_vertices(self) -> Vertices:
+        points = Vertices.of([self.points])
+        return points if self._extreme else points.extreme()
+
+    def dimension(self) -> int:
+        points = Vertices.of([self.points])
+        return affine_dimension(points.numerators, points.denominators)

@@ -1,0 +1,193 @@
+"""A credal set held as an interval for each label. Nothing here needs a linear program."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+import sympy
+
+from belief.arithmetic import signs
+from belief.arithmetic.scaled import ScaledArray, aligned, concatenate
+from belief.frame import Frame
+from belief.masks import WORD_LABELS, check_table, membership, positions
+from credal.assessments import SHOWN_RULES, Assessment, Assessments, check_cells
+from credal.bets import LosingBet, Stake, SureLossError
+from credal.forms.form import Form, Values
+from credal.forms.greedy import GreedyOrders, positive_entries
+from credal.vertices import Point, Vertices, check_vertex_count, integers
+
+
+class Intervals(Form):
+    two_monotone = has_constraints = True
+
+    def __init__(
+        self, frame: Frame, lower: ScaledArray, upper: ScaledArray, validity: sympy.Basic
+    ) -> None:
+        """For intervals that are known to hold a distribution."""
+        super().__init__(frame, validity)
+        self.lower, self.upper = lower, upper
+        self.floor = _larger(lower, ScaledArray.over([0]), validity)
+
+    @classmethod
+    def checked(
+        cls, frame: Frame, lower: ScaledArray, upper: ScaledArray, validity: sympy.Basic
+    ) -> Intervals:
+        """Raise on a loss; with symbols, narrow the validity to where there is none."""
+        made = cls(frame, lower, upper, validity)
+        if made.is_rational:
+            if bet := made.losing_bet():
+                raise SureLossError.showing(bet)
+            return made
+        gaps = [*(upper - made.floor).values(), 1 - made.floor.total(), upper.total() - 1]
+        message = "The intervals incur a sure loss for all values of the parameters"
+        return cls(frame, lower, upper, signs.require(validity, gaps, ">=", message))
+
+    @classmethod
+    def vacuous(cls, frame: Frame) -> Intervals:
+        return cls(frame, frame.indicator(0), frame.indicator(frame.full), sympy.true)
+
+    @property
+    def numbers(self) -> Sequence[ScaledArray]:
+        return self.lower, self.upper
+
+    def describe(self) -> str:
+        first = range(min(self.size, SHOWN_RULES))
+        shown = [f"{self.frame[i]}: [{self.lower[i]}, {self.upper[i]}]" for i in first]
+        return ", ".join(shown + [f"… {self.size - len(shown):,} more"] * (self.size > len(shown)))
+
+    def substituted(self, values: Values, validity: sympy.Basic) -> Form:
+        return Intervals(self.frame, self.lower.subs(values), self.upper.subs(values), validity)
+
+    def losing_bet(self) -> LosingBet | None:
+        widths, excess = self.upper - self.floor, self.floor.total() - 1
+        narrowest = int(widths.numerators.argmin())
+        lows, highs = np.flatnonzero(self.floor.nonzero()).tolist(), []
+        if widths[narrowest] < 0:
+            lows, highs, excess = [narrowest] * (narrowest in lows), [narrowest], -widths[narrowest]
+        elif excess <= 0:
+            lows, highs, excess = [], list(range(self.size)), 1 - self.upper.total()
+        if excess <= 0:
+            return None
+        rules = [Assessment(frozenset([self.frame[i]]), lower=self.lower[i]) for i in lows]
+        rules += [Assessment(frozenset([self.frame[i]]), upper=self.upper[i]) for i in highs]
+        return LosingBet(tuple(Stake(rule, sympy.S.One) for rule in rules), excess)
+
+    @cached_property
+    def reachable(self) -> tuple[ScaledArray, ScaledArray]:
+        """The lower and upper probability of each label."""
+        lower = _larger(self.floor, self.upper + (1 - self.upper.total()), self.validity)
+        return lower, -_larger(-self.upper, (self.floor.total() - 1) - self.floor, self.validity)
+
+    def contour(self) -> list[sympy.Expr]:
+        return self.reachable[1].values()
+
+    def lower_probability(self, mask: int) -> sympy.Expr:
+        if mask in (0, self.frame.full):
+            return sympy.Integer(mask > 0)
+        inside = np.zeros(self.size, dtype=bool)
+        inside[positions(mask)] = True
+        sums = [self.floor.total(inside), 1 - self.upper.total(~inside)]
+        return max(sums) if self.is_rational else signs.maximum(sums, self.validity)
+
+    def lower_table(self) -> ScaledArray:
+        if not self.is_rational:
+            return super().lower_table()
+        floor, widths, slack, denominator = self._packed
+        check_table(self.size, objects=floor.dtype == object)
+        table, spare = np.zeros((2, 1 << self.size), dtype=floor.dtype)
+        spare[-1] = slack  # what is left for an event once every other label is full
+        for place in range(self.size):
+            step = 1 << place
+            np.add(table[:step], floor[place : place + 1], out=table[step : 2 * step])
+            np.subtract(spare[-step:], widths[place : place + 1], out=spare[-2 * step : -step])
+        table += np.maximum(spare, 0, out=spare)
+        return ScaledArray(table, denominator)
+
+    def minimizer(self, gamble: ScaledArray) -> ScaledArray:
+        floor, widths, slack, denominator = self._packed
+        order, point = np.argsort(gamble.numerators, kind="stable"), floor.copy()
+        point[order] += np.diff(np.minimum(np.cumsum(widths[order]), slack), prepend=0)
+        return ScaledArray(point, denominator)
+
+    def list_vertices(self) -> Vertices:
+        """At a vertex some labels are full, at most one takes the rest, and the others are empty.
+
+        Going from the widest label down, each choice that is kept leads to a vertex.
+        """
+        floor, widths, slack, _ = self._packed
+        full = np.zeros(1, dtype=np.int64 if self.size <= WORD_LABELS else object)
+        left, widest_empty = np.array([slack], floor.dtype), np.zeros(1, floor.dtype)
+        rest, ready = widths.sum(), []
+        for place in np.argsort(-widths, kind="stable")[: np.count_nonzero(widths)].tolist():
+            width, rest = widths[place], rest - widths[place]
+            ready.append(full[left == 0])
+            wider = np.maximum(widest_empty, width)
+            fill, skip = left >= width, (left > 0) & (left < rest + wider)
+            count = sum(map(len, ready)) + np.count_nonzero(fill) + np.count_nonzero(skip)
+            check_vertex_count(int(count), self.size)
+            full = np.concatenate([full[fill] | 1 << place, full[skip]])
+            widest_empty = np.concatenate([widest_empty[fill], wider[skip]])
+            left = np.concatenate([left[fill] - width, left[skip]])
+        ready.append(full[left == 0])
+        members, left = membership(full[left > 0], self.size), left[left > 0]
+        takers = ~members & (widths > left[:, None])
+        check_vertex_count(sum(map(len, ready)) + int(np.count_nonzero(takers)), self.size)
+        rows, places = takers.nonzero()
+        members = np.vstack([members[rows], membership(np.concatenate(ready), self.size)])
+        points = np.where(members, floor + widths, floor)
+        points[np.arange(len(rows)), places] += left[rows]
+        return Vertices(points)
+
+    def iterate_vertices(self) -> Iterator[Point]:
+        lower, upper = self.reachable
+        floor, widths, slack, denominator = Intervals(self.frame, lower, upper, sympy.true)._packed
+
+        def gains(mask: int) -> dict[int, int]:
+            chosen = positions(mask)
+            room = np.minimum(widths, max(slack - widths[chosen].sum(), 0))
+            room[chosen] = 0
+            return positive_entries(room)
+
+        return iter(GreedyOrders(floor, denominator, gains))
+
+    @cached_property
+    def assessments(self) -> Assessments:
+        check_cells(2 * self.size, self.size)
+        labels, flipped = np.divmod(np.arange(2 * self.size), 2)
+        gambles = np.zeros((2 * self.size, self.size), dtype=np.int64)
+        gambles[np.arange(2 * self.size), labels] = 1 - 2 * flipped
+        bounds = concatenate([self.lower, -self.upper]).take(labels + self.size * flipped)
+        return Assessments.unchecked(
+            self.frame, ScaledArray(gambles), bounds, self.validity, flipped=flipped > 0
+        )
+
+    def dimension(self) -> int:
+        lower, upper = self.reachable
+        return max(int((upper - lower).nonzero().sum()) - 1, 0)
+
+    def contains(self, point: ScaledArray) -> bool:
+        return bool(concatenate([point - self.lower, self.upper - point]).numerators.min() >= 0)
+
+    @cached_property
+    def _packed(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
+        """Integers: the floor, the room above it, and what is left to share; their denominator."""
+        numerators, denominator = integers(concatenate([self.floor, self.upper, _ONE]))
+        numerators = ScaledArray(numerators).room(self.size + 2)
+        floor, upper = numerators[: self.size], numerators[self.size : -1]
+        slack = numerators[-1:] - floor.sum()
+        return floor, np.minimum(upper - floor, slack), slack.reshape(()), denominator
+
+
+_ONE = ScaledArray.over([1])
+
+
+def _larger(first: ScaledArray, second: ScaledArray, validity: sympy.Basic) -> ScaledArray:
+    if first.is_rational and second.is_rational:
+        first, second = aligned([first, second])
+        return ScaledArray(np.maximum(first.numerators, second.numerators), first.denominator)
+    others = second.values() * (len(first) // len(second))
+    pairs = list(zip(first.values(), others, strict=True))
+    largest = {pair: signs.maximum(list(pair), validity) for pair in set(pairs)}
+    return ScaledArray.of(largest[pair] for pair in pairs)

@@ -1,0 +1,135 @@
+"""Assessments as a linear program, and the algorithm of Walley, Pelessoni and Vicig (2004)."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import sympy
+from flint import fmpq
+
+from belief.arithmetic.reading import to_sympy
+from belief.arithmetic.scaled import ScaledArray, concatenate
+from belief.errors import UndecidedError
+from belief.masks import mask_array, membership
+from credal.assessments import Assessments
+from credal.bets import LosingBet, Stake
+from credal.polyhedra import Infeasible, LinearProgram, Optimal, Polyhedron
+from credal.polyhedra.integers import narrowed
+from credal.vertices import from_integers, integers
+
+
+@dataclass(frozen=True, eq=False)
+class Layers:
+    """How far the assessments reach while an event keeps probability zero.
+
+    Each of the `points` gives the event zero, and meets every row whose condition had probability
+    zero under the points before it. The `binding` rows are those whose condition no such point can
+    make likely, and the `amounts` staked on them lose wherever one is on and the event fails.
+    """
+
+    points: tuple[ScaledArray, ...]
+    binding: np.ndarray
+    amounts: dict[int, fmpq]
+
+
+class System:
+    """The distributions p with `rows @ p >= bounds`, whose last row says that the total is 1.
+
+    Row i is `scales[i]` times the bet of assessment i, up to a constant.
+    """
+
+    def __init__(self, assessments: Assessments) -> None:
+        self.assessments = assessments
+        self.size = size = len(assessments.frame)
+        conditional = np.flatnonzero(assessments.given != assessments.frame.full)
+        prices = assessments.bounds.take(conditional).values()
+        if not (assessments.gambles.is_rational and all(price.is_Rational for price in prices)):
+            raise UndecidedError(
+                "Gambles and conditional bounds must be rational numbers: a symbol there makes the "
+                "problem non-linear. Keep the rules as Assessments, and put in values with subs."
+            )
+        rows, scale = integers(assessments.gambles)
+        self.scales = [scale] * len(rows)
+        bounds = assessments.bounds * ScaledArray.over([scale])
+        if len(conditional):
+            rows = rows.astype(object)
+            for row, price in zip(conditional, prices, strict=True):
+                gains = rows[row] * int(price.q) - int(price.p) * scale
+                rows[row] = np.where(self.supports[row], gains, 0)
+                self.scales[row] *= int(price.q)
+            rows = narrowed(rows)
+            bounds = bounds * ScaledArray(self.supports.all(axis=1).astype(np.int64))
+        self.rows = np.vstack([rows, np.ones(size, dtype=np.int64)])
+        self.bounds = concatenate([bounds, ScaledArray.over([1])])
+
+    @cached_property
+    def supports(self) -> np.ndarray:
+        """For each assessment, the outcomes at which its bet is on."""
+        return membership(self.assessments.given, self.size)
+
+    @cached_property
+    def program(self) -> LinearProgram:
+        return LinearProgram(self._polyhedron(np.s_[:], np.s_[:]))
+
+    def minimize(self, gamble: ScaledArray) -> Optimal:
+        """The least expectation, where some distribution is known to fit."""
+        best = self.program.minimize(*integers(gamble))
+        assert isinstance(best, Optimal)
+        return best
+
+    def amounts(self, outcome: Optimal | Infeasible, rows: np.ndarray) -> dict[int, fmpq]:
+        """The stakes that the multipliers of a program over `rows` stand for."""
+        pairs = zip(rows.tolist(), outcome.multipliers, strict=False)
+        return {row: multiplier * self.scales[row] for row, multiplier in pairs if multiplier}
+
+    def stakes(self, amounts: dict[int, fmpq]) -> tuple[Stake, ...]:
+        statement = self.assessments.statement
+        return tuple(Stake(statement(row), to_sympy(amount)) for row, amount in amounts.items())
+
+    def layers(self, mask: int) -> Layers:
+        """Drop every row whose condition can be likely while the event is not, until none can.
+
+        Each step costs one linear program and reaches a new outcome.
+        """
+        outside = ~membership(mask_array([mask], self.size), self.size)[0]
+        binding, points = np.arange(len(self.scales)), []
+        while len(binding) and outside.any():
+            if mask or points:
+                program = LinearProgram(self._polyhedron(np.append(binding, -1), outside))
+            else:
+                program = self.program
+            if self.assessments.is_conditional:
+                outcome = program.minimize(-self.supports[binding][:, outside].sum(axis=0))
+            else:
+                outcome = program.find_point()
+            if isinstance(outcome, Optimal):
+                point = np.zeros(self.size, dtype=object)
+                point[outside], denominator = outcome.scaled_point
+                reached = self.supports[binding][:, point != 0].any(axis=1)
+                if reached.any():
+                    points.append(from_integers(point, denominator))
+                    binding = binding[~reached]
+                    continue
+            assert isinstance(outcome, Optimal | Infeasible)
+            return Layers(tuple(points), binding, self.amounts(outcome, binding))
+        return Layers(tuple(points), binding, {})
+
+    def losing_bet(self, layers: Layers) -> LosingBet:
+        """The bet of `layers(0)`, with whole stakes, where some row is left."""
+        common = math.lcm(*(int(amount.q) for amount in layers.amounts.values()))
+        unit = fmpq(math.gcd(*(int(a * common) for a in layers.amounts.values())), common)
+        amounts = {row: amount / unit for row, amount in layers.amounts.items()}
+        rows, frame = list(amounts), self.assessments.frame
+        weights = ScaledArray.of(amounts[row] / self.scales[row] for row in rows)
+        gains = ScaledArray(self.rows[rows]) - self.bounds.take(np.array(rows)[:, None])
+        on = self.supports[rows].any(axis=0)
+        loss: sympy.Expr = -max(weights.bilinear(gains, np.matmul, len(rows)).take(on).values())
+        given = None if on.all() else frozenset(frame[place] for place in np.flatnonzero(on))
+        return LosingBet(self.stakes(amounts), loss, given)
+
+    def _polyhedron(self, rows: np.ndarray | slice, columns: np.ndarray | slice) -> Polyhedron:
+        bounds, denominator = integers(self.bounds.take(rows))
+        return Polyhedron(self.rows[rows][:, columns], bounds, denominator=denominator, equal=[-1])
