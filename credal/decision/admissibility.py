@@ -1,0 +1,95 @@
+"""E-admissibility, over the whole convex set."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+import numpy as np
+import sympy
+
+from belief.arithmetic.scaled import ScaledArray, aligned
+from belief.errors import InputError
+from belief.model import Model
+from belief.progress import progress
+from credal.credal_set import core
+from credal.decision.acts import Acts
+from credal.decision.outcome import Decision, Rejection
+from credal.decision.rules import maximal
+from credal.forms.form import Form, integers
+from credal.polyhedra import LinearProgram, Optimal, Polyhedron
+
+
+def e_admissible(model: Model, acts: Acts) -> Decision:
+    """Keep each act that is best under some distribution of the model, given in `support`.
+
+    Every other act is beaten, under all distributions, by one mixture of acts. The model and the
+    rewards must be rational. It costs `maximal`, and a few small linear programs for each act that
+    is left.
+
+    >>> import credal
+    >>> ignorant = credal.CredalSet(["up", "down"], [])
+    >>> credal.e_admissible(ignorant, {"long": [1, 0], "short": [0, 1], "cash": [0.4, 0.4]})
+    E-admissibility: long, short
+      cash: the mixture 1/2 long + 1/2 short is expected to pay at least 1/10 more
+    """
+    first_cut = maximal(model, acts)
+    problem, names = first_cut.problem, first_cut.optimal
+    form = core(problem.model).form
+    if not (form.is_rational and all(act.is_rational for act in problem.acts.values())):
+        raise InputError("E-admissibility needs rational numbers; put in values with subs first.")
+    packed = aligned([problem.acts[name] for name in names])
+    rewards, scale = integers(
+        ScaledArray(np.stack([a.numerators for a in packed]), packed[0].denominator)
+    )
+    rewards = rewards.astype(object)
+    rejected, support = dict(first_cut.rejected), {}
+    for place, name in enumerate(progress(names, "acts")):
+        weights, margin = _play(form, rewards - rewards[place])
+        if margin is None:
+            support[name] = dict(zip(problem.model.frame, weights.values(), strict=True))
+        else:
+            rejected[name] = _by_mixture(names, weights, margin / scale)
+    in_order = {name: rejected[name] for name in problem.acts if name in rejected}
+    return Decision("E-admissibility", in_order, problem, problem.advantage, support=support)
+
+
+def _play(form: Form, gains: np.ndarray) -> tuple[ScaledArray, sympy.Expr | None]:
+    """A distribution under which no row of `gains` pays; or a mixture of rows that always does.
+
+    The mixture comes with the least that it pays. Each round answers the best mixture so far with
+    the distribution that is worst for it.
+    """
+    points: list[np.ndarray] = []
+    rows: list[list[int]] = []
+    lead, mixture = ScaledArray(gains.sum(axis=0)), None
+    while True:
+        point = form.minimizer(lead.reduced())
+        if mixture is not None and (margin := lead.dot(point)) > 0:
+            return mixture, margin
+        numerators, denominator = integers(point)
+        points.append(numerators.astype(object))
+        rows.append([*(gains @ points[-1]), -denominator])
+        best = _best_mixture(rows)
+        if best.value >= 0:
+            weights = best.scaled_multipliers[0][:-1]
+            return ScaledArray(weights @ np.stack(points)).normalized(), None
+        mixture = ScaledArray(best.scaled_point[0][:-1]).normalized()
+        lead = ScaledArray(mixture.numerators @ gains, mixture.denominator)
+
+
+def _best_mixture(rows: list[list[int]]) -> Optimal:
+    """Minimise -t, where the mixture leads by at least t under each distribution so far."""
+    count = len(rows[0]) - 1
+    table = np.array([*rows, [1] * count + [0]], dtype=object)
+    game = Polyhedron(table, [0] * len(rows) + [1], equal=[len(rows)], free=[count])
+    best = LinearProgram(game).minimize([0] * count + [-1])
+    assert isinstance(best, Optimal)
+    return best
+
+
+def _by_mixture(names: list[Hashable], mixture: ScaledArray, margin: sympy.Expr) -> Rejection:
+    winners = {name: weight for name, weight in zip(names, mixture.values(), strict=True) if weight}
+    parts = " + ".join(f"{weight} {name}" for name, weight in winners.items())
+    return Rejection(
+        winners, margin, f"the mixture {parts} is expected to pay at least {margin} more"
+    )

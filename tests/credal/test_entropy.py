@@ -1,0 +1,106 @@
+"""Lower and upper entropy, against published values and scipy's optimiser."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import minimize
+from scipy.special import entr
+
+import belief
+import credal
+from credal import CredalSet
+
+
+def idm(counts):
+    masses = {**dict(enumerate(counts)), range(len(counts)): 2}
+    return belief.MassFunction(range(len(counts)), masses, normalize=True)
+
+
+def npi(counts):
+    lower, upper = ([Fraction(max(c + d, 0), sum(counts)) for c in counts] for d in (-1, 1))
+    return CredalSet.from_intervals(range(len(counts)), lower=lower, upper=upper)
+
+
+# github cran/imptree@878fe54 tests/testthat/test-03_idm.R and test-02_npi.R
+@pytest.mark.parametrize(
+    ("model", "most", "least"),
+    [
+        (idm([0, 0, 1, 1]), ".25 .25 .25 .25", "0 0 .25 .75"),
+        (idm([2, 3, 1, 2, 0]), ".2 .3 .15 .2 .15", "0 .1 .2 .2 .5"),
+        (npi([0, 0, 1, 3]), "1/6 1/6 1/6 .5", "0 0 0 1"),
+        (
+            npi([3, 3, 2, 3, 4, 5, 0, 0]),
+            ".1375 .1375 .1375 .1375 .15 .2 .05 .05",
+            "0 0 .05 .1 .1 .2 .25 .3",
+        ),
+    ],
+)
+def test_published_extremes(model, most, least):
+    upper, lower = credal.upper_entropy(model), credal.lower_entropy(model)
+    assert list(upper.distribution.values()) == [*map(Fraction, most.split())]
+    assert sorted(lower.distribution.values()) == [*map(Fraction, least.split())]
+    assert upper.error == lower.error == 0
+
+
+def test_the_least_entropy_is_not_a_local_one():
+    box = CredalSet.from_intervals(range(3), lower=[0.1] * 3, upper=[0.8] * 3)
+    assert float(credal.lower_entropy(box)) == pytest.approx(0.921928, abs=5e-7)
+    assert credal.upper_entropy(box, base=sympy.E).value == sympy.log(3)
+
+
+def test_vertices_that_floats_cannot_tell_apart():
+    third, gap = Fraction(1, 3), Fraction(1, 10**30)
+    for side in (gap, -gap):
+        model = CredalSet.from_vertices(
+            [0, 1], [[third, 1 - third], [1 - third + side, third - side]]
+        )
+        assert min(credal.lower_entropy(model).distribution.values()) == min(third, third - side)
+
+
+def test_brandeis_dice():
+    # A die of mean 4.5 has most entropy at a geometric law, whose ratio solves a polynomial.
+    found = credal.upper_entropy(CredalSet(range(6), [credal.expectation(range(1, 7), lower=4.5)]))
+    ratio = max(np.roots([face - 4.5 for face in range(6, 0, -1)]).real)
+    law = ratio ** np.arange(6) / (ratio ** np.arange(6)).sum()
+    assert 0 < found.error < 1e-10
+    assert float(found) == pytest.approx(entr(law).sum() / math.log(2), abs=1e-10)
+
+
+@given(
+    st.lists(
+        st.lists(st.integers(0, 9), min_size=5, max_size=5).filter(any), min_size=1, max_size=6
+    )
+)
+def test_any_polytope(weights):
+    model = CredalSet.from_vertices(
+        range(5), [[Fraction(w, sum(row)) for w in row] for row in weights]
+    )
+    points = np.array(weights) / np.sum(weights, axis=1, keepdims=True)
+    start = np.full(len(points), 1 / len(points))
+    rough = minimize(
+        lambda w: -entr(w @ points / w.sum()).sum(), start, bounds=[(1e-12, 1)] * len(start)
+    )
+    found = credal.upper_entropy(model, base=sympy.E)
+    assert model.contains(found.distribution) and found.error < 1e-9
+    assert -rough.fun - 1e-9 <= float(found) <= -rough.fun + 1e-3
+    least = credal.lower_entropy(model, base=sympy.E)
+    assert float(least) == pytest.approx(entr(points).sum(axis=1).min(), abs=1e-12)
+
+
+@given(st.sampled_from([4, 11]), st.data())
+def test_the_most_even_point_of_a_belief_function(size, data):
+    masks = data.draw(st.lists(st.integers(1, 2**size - 1), min_size=1, max_size=6))
+    m = belief.MassFunction.from_masks(
+        range(size), masks, [3**i for i in range(len(masks))], normalize=True
+    )
+    point = credal.upper_entropy(m).distribution
+    # It is the most even point exactly when it fits, and each upper level set has just its belief.
+    assert credal.core(m).contains(point)
+    for level in point.values():
+        above = [label for label in point if point[label] >= level]
+        assert m.belief(above) == sum(point[label] for label in above)
