@@ -23,6 +23,16 @@ STEPS = Limit("im_steps", 8 * 10**9, "steps", "predictive")
 ROUNDINGS = Limit("im_roundings", 3_500_000, "roundings in a row", "predictive")
 
 
+def family_is_proved(n: int, size: int, largest: int) -> bool:
+    """Whether a theorem says that no distribution beats the family.
+
+    With two categories the family is the whole simplex. If all observations are of one kind, the
+    chance is `Σ θ_k^n (1 - θ_k)`, whose terms are strictly convex below (n-1)/(n+1) and strictly
+    concave above. At a maximum, then, one positive θ_k at most lies below, and the rest are equal.
+    """
+    return size <= 2 or largest == n
+
+
 @lru_cache(maxsize=4096)  # an audit meets the same counts in many orders
 def enclose_on_family(
     n: int, size: int, counts: tuple[int, ...], largest: int

@@ -32,7 +32,10 @@ _MOST_CELLS_SUMMED = 100
 
 
 def family_coefficients(caps: Integers, most_cells: int) -> Floats:
-    """Bernstein coefficients, indexed by the row of `caps`, then r - 1, then i."""
+    """Bernstein coefficients, indexed by the row of `caps`, then r - 1, then i.
+
+    The caps are those of `rival_caps`: they never fall along a row.
+    """
     n = caps.shape[1] - 1
     seen = np.arange(n + 1)
     # Both are indexed by the first category's count in the sample, and differ in where the

@@ -16,7 +16,7 @@ from belief.errors import InputError, InputTypeError, LimitError, UndecidedError
 from belief.progress import progress
 from predictive.counts import CountsLike, as_counts
 from predictive.methods.im.algebraic import exact_maxima, exact_steps
-from predictive.methods.im.family import enclose_on_family, family_steps
+from predictive.methods.im.family import enclose_on_family, family_is_proved, family_steps
 from predictive.methods.im.ranking import rival_caps
 from predictive.methods.im.simplex import SimplexSearch, subdivision_steps
 from predictive.prediction import Bounds, Prediction
@@ -133,7 +133,7 @@ class _Job:
     @property
     def family_is_partial(self) -> bool:
         """Whether distributions outside the family could matter."""
-        return self.size > 2 and bool(self.counts)
+        return bool(self.counts) and not family_is_proved(self.n, self.size, self.largest)
 
     @property
     def subdivides(self) -> bool:

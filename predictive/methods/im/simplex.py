@@ -97,7 +97,9 @@ class SimplexSearch:
 
     def _halve(self, cells: Floats, corners: Floats, chosen: Integers) -> tuple[Floats, Floats]:
         """Both halves of each chosen cell."""
-        self._steps += len(chosen) * len(cells) * _steps_for_each(self._degree - 1)
+        self._steps += len(chosen) * (
+            len(cells) * _steps_for_each(self._degree - 1) + self._size**3
+        )
         SUBDIVISION_STEPS.check(self._steps, "Certifying this prediction IM", _REMEDY)
         # Square roots measure an edge by how far apart the laws of the counts are at its ends.
         ends = np.sqrt(corners[chosen])[:, self._edges]
