@@ -1,0 +1,1 @@
+"""Measuring whether a predictor keeps its promise."""

@@ -1,0 +1,192 @@
+"""The expected score under true distributions: by listing every sample, or by drawing some."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from typing import TypedDict
+
+import numpy as np
+import sympy
+
+from belief.arithmetic.arrays import as_distribution, read_array
+from belief.arithmetic.reading import read_whole
+from belief.arithmetic.scaled import ScaledArray
+from belief.budget import Limit
+from belief.errors import InputError, InputTypeError, NumberError, brief
+from belief.evidence.sources import read_by_label
+from belief.frame import Frame, Gamble, Label
+from credal.vertices import integers
+from predictive.audit.runner import Job, Predictor, Sample, run
+from predictive.audit.scores import Score
+from predictive.counts import count_vectors
+from predictive.randomness import Seed, generator
+
+AUDIT_SAMPLES = Limit("audit_samples", 2_000_000, "samples", "predictive")
+AUDIT_CELLS = Limit("audit_cells", 10**8, "counts (samples × categories × θ's)", "predictive")
+AUDIT_BITS = Limit("audit_bits", 10**11, "bits of exact chances", "predictive")
+ENUMERATED_BY_DEFAULT = 20_000
+BITS_BY_DEFAULT = 10**9
+SIMULATED_BY_DEFAULT = 10_000
+LARGEST_N = 2**62
+
+
+class Options(TypedDict, total=False):
+    """The keywords of every audit; see `coverage`."""
+
+    exact: bool | None
+    samples: int | None
+    rng: Seed
+    executor: Executor | None
+
+
+@dataclass(frozen=True, repr=False)
+class Audit:
+    """An expected value over samples of size `n` from `theta`."""
+
+    quantity: str
+    value: sympy.Expr
+    """The exact expectation or, if simulated, the exact mean over the samples drawn."""
+    exact: bool
+    """True if every count vector was listed, False if samples were drawn."""
+    standard_error: sympy.Expr
+    """0 if exact; else a `Float`, estimated from the samples (so 0 too if all scored alike)."""
+    theta: dict[Label, sympy.Expr] = field(hash=False)
+    n: int
+    samples: int
+    """How many samples were listed, or drawn."""
+    predictions: int
+    """How often the predictor ran: once for each distinct sample."""
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __repr__(self) -> str:
+        error = "" if self.exact else f" ± {float(self.standard_error):.2g}"
+        how = "exact, over {:,} count vectors" if self.exact else "simulated, from {:,} samples"
+        return (
+            f"Audit({self.quantity} {float(self):.6g}{error} at n = {self.n}, "
+            f"θ = {brief(tuple(self.theta.values()))}; {how.format(self.samples)})"
+        )
+
+
+@dataclass(frozen=True)
+class Truths:
+    """True distributions, as a table of integers over one denominator."""
+
+    frame: Frame
+    labelled: bool
+    table: ScaledArray
+
+    @classmethod
+    def read(cls, theta: Gamble) -> Truths:
+        frame, given = read_by_label(theta, None, "theta")
+        chances = read_array(given)
+        if not chances.is_rational:
+            raise NumberError(f"An audit needs rational numbers as theta, not {brief(theta)}.")
+        chances = as_distribution(chances, given, sympy.true, "The chances in theta")[0]
+        row = ScaledArray(*integers(chances)).reduced()
+        return cls(frame, hasattr(theta, "items"), row.take(np.newaxis))
+
+    @classmethod
+    def on_grid(cls, categories: int | Sequence[Label], steps: int) -> Truths:
+        """Every distribution whose chances are multiples of `1/steps`."""
+        labelled = hasattr(categories, "__iter__")
+        frame = Frame(categories if labelled else range(read_whole(categories, "categories", 1)))
+        steps = read_whole(steps, "steps", 1)
+        points = _count_of_vectors(steps, len(frame))
+        AUDIT_SAMPLES.check(points, "This grid, with a sample a point,", "Use fewer steps.")
+        AUDIT_CELLS.check(points * len(frame), "This grid", "Use fewer steps.")
+        rows = np.array(list(count_vectors(steps, len(frame))), dtype=np.int64)
+        return cls(frame, labelled, ScaledArray(rows, steps))
+
+
+def expected_scores(
+    quantity: str,
+    score: Score,
+    predictor: Predictor,
+    truths: Truths,
+    n: int,
+    *,
+    exact: bool | None = None,
+    samples: int | None = None,
+    rng: Seed = 0,
+    executor: Executor | None = None,
+) -> list[Audit]:
+    """An audit for each of the `truths`, for which each distinct sample is predicted once."""
+    if not callable(predictor):
+        raise InputTypeError(
+            f"The predictor must be a function of the counts, such as predictive.idm, "
+            f"not {brief(predictor)}."
+        )
+    if executor is not None and not hasattr(executor, "submit"):
+        raise InputTypeError(f"{brief(executor)} is no concurrent.futures executor.")
+    n, random, thetas = read_whole(n, "n"), generator(rng), truths.table
+    draws = _draws(thetas, n, exact, samples)
+    listed = _drawn(thetas, n, draws, random) if draws else _listed(thetas, n)
+    sums = run(Job(predictor, score, truths.frame, truths.labelled, thetas), listed, executor)
+    audits = []
+    for row in range(len(thetas)):
+        value, error = sums[0, row], sympy.S.Zero
+        if draws:
+            value /= draws
+            spread = float(sums[1, row] / draws - value**2)
+            error = sympy.Float(math.sqrt(max(spread, 0) / (draws - 1)))
+        theta = dict(zip(truths.frame, thetas.take(row).values(), strict=True))
+        size = draws or len(listed)
+        audits.append(Audit(quantity, value, not draws, error, theta, n, size, len(listed)))
+    return audits
+
+
+def _draws(thetas: ScaledArray, n: int, exact: bool | None, samples: int | None) -> int:
+    """How many samples to draw for each θ; 0 to list them all."""
+    if exact and samples is not None:
+        raise InputError("exact=True lists every sample, so leave samples= out.")
+    vectors = _count_of_vectors(n, int(thetas.nonzero().any(axis=0).sum()))
+    bits = vectors * len(thetas) * n * (thetas.denominator - 1).bit_length()
+    if exact is None and samples is None:
+        cheap = vectors <= ENUMERATED_BY_DEFAULT and bits <= BITS_BY_DEFAULT
+        exact = cheap and vectors * thetas.numerators.size <= AUDIT_CELLS.value
+    if exact:
+        remedy = "Leave exact=True out, to simulate."
+        AUDIT_SAMPLES.check(vectors, "An exact audit", remedy)
+        AUDIT_CELLS.check(vectors * thetas.numerators.size, "An exact audit", remedy)
+        AUDIT_BITS.check(bits, "An exact audit", remedy)
+        return 0
+    draws = SIMULATED_BY_DEFAULT if samples is None else read_whole(samples, "samples", 2)
+    remedy = "Ask for fewer with samples=."
+    AUDIT_SAMPLES.check(draws * len(thetas), "This simulation", remedy)
+    AUDIT_CELLS.check(draws * thetas.numerators.size, "This simulation", remedy)
+    if n > LARGEST_N:
+        raise InputError(f"Samples of size n = {brief(n)} cannot be drawn; keep n below 2^62.")
+    return draws
+
+
+def _count_of_vectors(total: int, size: int) -> int:
+    """The number of count vectors, or a lower bound above 10^18 if that is quicker."""
+    return math.comb(total + size - 1, min(total, size - 1, 64))
+
+
+def _listed(thetas: ScaledArray, n: int) -> list[Sample]:
+    support = np.flatnonzero(thetas.nonzero().any(axis=0))
+    counts = np.zeros(thetas.numerators.shape[1], dtype=object)
+    samples: list[Sample] = []
+    for vector in count_vectors(n, len(support)):
+        counts[support] = vector
+        samples.append((tuple(counts), None))
+    return samples
+
+
+def _drawn(thetas: ScaledArray, n: int, draws: int, random: np.random.Generator) -> list[Sample]:
+    tally: defaultdict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
+    for row, numerators in enumerate(thetas.numerators.tolist()):
+        support = np.flatnonzero(numerators)
+        chances = [int(numerators[place]) / thetas.denominator for place in support]
+        counts = np.zeros((draws, len(numerators)), dtype=np.int64)
+        counts[:, support] = random.multinomial(n, chances, size=draws)
+        for vector in map(tuple, counts.tolist()):
+            tally[vector][row] += 1
+    return sorted(tally.items())

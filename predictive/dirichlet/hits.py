@@ -1,0 +1,118 @@
+"""Bounds on the number of future draws that fall in an event."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+import sympy
+from flint import fmpq, fmpz
+
+from belief.arithmetic.reading import read_whole, to_sympy
+from belief.arithmetic.signs.roots import to_number
+from belief.budget import Limit
+from belief.errors import InputError, brief
+from predictive.dirichlet.algebra import (
+    DRAWS,
+    X,
+    extremes,
+    flat_points_in_box,
+    rationals,
+    rising,
+    roots_between,
+)
+from predictive.dirichlet.beta import BetaFamily, Shape
+from predictive.prediction import Bounds
+
+POLYNOMIAL_DRAWS = Limit("polynomial_draws", 1000, "draws", "predictive")
+PLANE_DRAWS = Limit("plane_draws", 14, "draws", "predictive")
+COMPLETIONS = Limit("completions", 20_000, "completions of the data", "predictive")
+_WANTED = "the chance of these hits"
+
+
+def read_hits(hits: Any, draws: int) -> frozenset[int]:
+    """One number of hits or a collection of them, each from 0 to `draws`."""
+    DRAWS.check(draws, "An exact chance of future draws")
+    read = set()
+    for given in hits if isinstance(hits, Iterable) and not isinstance(hits, str) else [hits]:
+        count = read_whole(given, "A number of hits")
+        if count > draws:
+            raise InputError(
+                f"There cannot be {brief(given)} hits in {draws} draws. Give hits from 0 to {draws}."
+            )
+        read.add(count)
+    return frozenset(read)
+
+
+def is_tail(hits: frozenset[int], draws: int) -> bool:
+    """Whether the hits are "at most" or "at least" some number: their chance is monotone in t."""
+    return not hits or max(hits) == len(hits) - 1 or min(hits) == draws - len(hits) + 1
+
+
+def hit_probability(family: BetaFamily, draws: int, hits: frozenset[int]) -> Bounds:
+    """The extremes of the beta-binomial chance of `hits`."""
+    shapes = family.corners()
+    if len(shapes) > 1 and (family.is_bent or not is_tail(hits, draws)):
+        POLYNOMIAL_DRAWS.check(draws, "Searching the priors for the extremes of these hits")
+        shapes += _turns_in_t(family, draws, hits)
+        if family.s.lower != family.s.upper:
+            shapes += _turns_in_s(family, draws, hits)
+    return extremes([_chance(shape, draws, hits) for shape in shapes], family.validity)
+
+
+def _fraction(a: Any, b: Any, draws: int, hits: frozenset[int]) -> tuple[Any, Any]:
+    """The sum of `C(M, h) (a)_h (b)_(M-h)` by Horner's rule, and `(a + b)_M`."""
+    first, last = min(hits, default=0), max(hits, default=0)
+    total, term = a * 0, rising(a, first) * fmpz.bin_uiui(draws, first)
+    for count in range(first, last + 1):
+        total = total * (b + draws - count) + (term if count in hits else 0)
+        term = term * ((a + count) * fmpq(draws - count, count + 1))
+    return total * rising(b, draws - last), rising(a + b, draws)
+
+
+def _chance(shape: Shape, draws: int, hits: frozenset[int]) -> sympy.Expr:
+    a, b = shape
+    if 2 * len(hits) > draws + 1:
+        return 1 - _chance(shape, draws, frozenset(range(draws + 1)) - hits)
+    if a.is_Rational and b.is_Rational:
+        top, bottom = _fraction(*rationals(shape, _WANTED), draws, hits)
+        return to_sympy(top / bottom)
+    POLYNOMIAL_DRAWS.check(draws, "A formula for the chance of these hits")
+    terms = (sympy.binomial(draws, h) * rising(a, h) * rising(b, draws - h) for h in sorted(hits))
+    return sympy.Add(*terms) / rising(sympy.expand_mul(a + b), draws)
+
+
+def _turns_in_t(family: BetaFamily, draws: int, hits: frozenset[int]) -> list[Shape]:
+    shapes = []
+    for s in dict.fromkeys(family.s):
+        (first, other), (last, _) = family.ends(s)
+        low, high, total = rationals([first, last, first + other], _WANTED)
+        if low < high:
+            slope = _fraction(X, total - X, draws, hits)[0].derivative()
+            for root in roots_between(slope, low, high):
+                shapes += family.nearest(to_number(root), s)
+    return shapes
+
+
+def _turns_in_s(family: BetaFamily, draws: int, hits: frozenset[int]) -> list[Shape]:
+    n, least, most, low, high = rationals([family.n, *family.j, *family.s], _WANTED)
+    COMPLETIONS.check(int(most - least + 1) * draws, "An interval of s, times the draws,")
+    # The chance of one number of hits always grows in some direction, so it is never flat.
+    inside = not family.is_bent and 1 < len(hits) < draws
+    if inside:
+        PLANE_DRAWS.check(draws, "Searching over both s and t", "Fix s.")
+    fraction = partial(_fraction, draws=draws, hits=hits)
+    shapes = []
+    for j in range(int(least), int(most) + 1):
+        for t in dict.fromkeys(family.t):
+            shapes += family.turns_in_s(fraction, sympy.Integer(j), t, _WANTED)
+        if inside:
+            box = (fmpq(0), fmpq(1)), (low, high)
+            points = flat_points_in_box(partial(_in_t_and_s, fraction, j, n - j), *box)
+            shapes += [family.shape(j, s, t) for t, s in points]
+    return shapes
+
+
+def _in_t_and_s(fraction: Any, hits: int, misses: fmpq, t: Any, s: Any) -> tuple[Any, Any]:
+    return fraction(hits + s * t, misses + s * (1 - t))
