@@ -1,0 +1,134 @@
+"""Strictly convex quadratic programs, solved exactly.
+
+DAQP proposes the constraints that are active. Their optimality conditions are solved in integers
+and checked; if they fail, Goldfarb and Idnani's dual method goes on from there, exactly.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from flint import fmpq
+
+from belief.progress import progress
+from credal.polyhedra.integers import Array, from_flint, magnitude, product, to_flint
+
+Scaled = tuple[Array, int]
+NEGLIGIBLE = 1e-10
+ROWS_AT_ONCE = 2048
+
+
+@dataclass(frozen=True)
+class QuadraticProgram:
+    """Minimise `x @ hessian @ x / 2 - linear @ x` over `x >= 0` with `rows @ x >= bounds`.
+
+    All are integers, and `hessian` is positive definite. The rows marked `binding` are linearly
+    independent and hold with equality. `slacks(x, d)` is `rows @ x - d * bounds`, by whatever way
+    is fastest. A *constraint* is numbered as a variable, or as a row after the variables.
+    """
+
+    hessian: Array
+    linear: Array
+    rows: Array
+    bounds: Array
+    binding: Array
+    slacks: Callable[[Array, int], Array]
+
+    def minimizer(self, feasible: Scaled) -> Scaled:
+        """The one optimal point, given any feasible point."""
+        if self.binding.sum() == len(self.linear):
+            return feasible
+        fixed = np.concatenate([np.zeros(len(self.linear), dtype=bool), self.binding])
+        active = fixed.copy()
+        with contextlib.suppress(np.linalg.LinAlgError):
+            active[self._proposal(*feasible)] = True
+        entering = None
+        for _ in progress(itertools.count(), "Quadratic program"):
+            try:
+                point, multipliers, scale = self._stationary(active, self.linear, 1)
+            except ZeroDivisionError:  # the proposed constraints were not independent
+                active = fixed.copy()
+                continue
+            if entering is None and (wrong := (multipliers < 0) & ~fixed).any():
+                active &= ~wrong
+                continue
+            slacks = np.concatenate([point, self.slacks(point, scale)])
+            if entering is None:
+                entering = int(slacks.argmin())
+                if slacks[entering] >= 0:
+                    break
+            # Raise the entering constraint's multiplier until it holds or another falls to 0.
+            normal = self._normal(entering)
+            direction, rates, _ = self._stationary(active, normal, 0)
+            falling = np.flatnonzero((rates < 0) & ~fixed).tolist()
+            stops = [(fmpq(multipliers[i], -rates[i]), i) for i in falling]
+            if gain := normal @ direction:
+                stops.append((fmpq(-slacks[entering], gain), entering))
+            changed = min(stops)[1]
+            active[changed] ^= True
+            entering = None if changed == entering else entering
+        return point, scale
+
+    def _normal(self, constraint: int) -> Array:
+        width = len(self.linear)
+        row = (
+            self.rows[constraint - width] if constraint >= width else np.arange(width) == constraint
+        )
+        return row.astype(np.int64).astype(object)
+
+    def _stationary(self, active: Array, linear: Array, weight: int) -> tuple[Array, Array, int]:
+        """The minimum where the `active` constraints are tight, with bounds times `weight`.
+
+        It comes with the multiplier of every constraint, and the denominator of both.
+        """
+        width = len(linear)
+        free, zero, tight = map(np.flatnonzero, (~active[:width], active[:width], active[width:]))
+        rows = self.rows[tight]
+        corner = np.zeros((len(tight), len(tight)), dtype=np.int64)
+        inner = rows[:, free]
+        system = np.block([[self.hessian[free][:, free], -inner.T], [inner, corner]])
+        right = np.concatenate([linear[free], weight * self.bounds[tight]])
+        tops, bottom = to_flint(system).solve(to_flint(right[:, None])).numer_denom()
+        solution, scale = from_flint(tops)[:, 0], int(bottom)
+        point, multipliers = np.zeros(width, dtype=object), np.zeros(len(active), dtype=object)
+        point[free], multipliers[width + tight] = np.split(solution, [len(free)])
+        others = np.hstack([self.hessian[zero][:, free], -rows[:, zero].T])
+        multipliers[zero] = product(others, solution) - scale * linear[zero]
+        return point, multipliers, scale
+
+    def _proposal(self, point: Array, denominator: int) -> Array:
+        """The constraints that are active in floating point, measured from a feasible point."""
+        import daqp
+
+        pull = self.linear * denominator - product(self.hessian, point)
+        unit = magnitude(pull) // magnitude(self.hessian) + 1
+        room = np.concatenate([point, self.slacks(point, denominator)])
+        room = (np.minimum(room, unit << 40) / unit).astype(float)
+        # In these coordinates the binding rows hold, and the objective is a squared distance.
+        equations = self.rows[self.binding].astype(float)
+        axes = np.linalg.qr(equations.T, mode="complete")[0][:, len(equations) :]
+        root = np.linalg.cholesky(axes.T @ self.hessian.astype(float) @ axes)
+        axes = np.linalg.solve(root, axes.T).T
+        parts = np.array_split(self.rows, len(self.rows) // ROWS_AT_ONCE + 1)
+        normals = np.vstack([axes, *(part @ axes for part in parts)])
+        lengths = np.linalg.norm(normals, axis=1)
+        centre = (pull / unit).astype(float) @ axes
+        reach = np.linalg.norm(centre)
+        # The feasible point is `reach` from the centre, so the minimum is within twice that of it.
+        near = np.flatnonzero((lengths > NEGLIGIBLE * lengths.max()) & (room < 2 * reach * lengths))
+        if not len(near):
+            return near
+        lengths = lengths[near]
+        *_, status, details = daqp.solve(
+            np.eye(len(centre)),
+            -centre / reach,
+            -normals[near] / lengths[:, None],
+            room[near] / lengths / reach,
+            primal_tol=NEGLIGIBLE,
+            iter_limit=1000 + 20 * len(point),
+        )
+        return near[(details["lam"] > 0) & (status > 0)]

@@ -1,0 +1,42 @@
+"""The lower probability that an approximation starts from, as a table of integers."""
+
+from __future__ import annotations
+
+from belief.arithmetic.scaled import ScaledArray
+from belief.capacity import Capacity, as_set_function
+from belief.errors import InputError, InputTypeError, brief
+from belief.frame import Frame
+from belief.model import Model
+from belief.set_function import SetFunction
+from credal.polyhedra.integers import Array, over_one_denominator
+
+Subject = Model | SetFunction
+
+
+def frame_of(subject: Subject) -> Frame:
+    """The frame of something to approximate. Unlike its table, this costs nothing."""
+    if not isinstance(subject, Model | SetFunction):
+        raise InputTypeError(
+            "Only a model (a capacity, credal set, mass function or prediction) or a set function "
+            f"can be approximated, not {brief(subject)}."
+        )
+    return subject.frame
+
+
+def lower_table(subject: Subject) -> tuple[Array, int]:
+    """The lower probability of each event in binary order, as numerators and their denominator."""
+    function = as_set_function(subject)
+    table = function.table
+    if not table.is_rational:
+        table = ScaledArray.of(table.values())
+    if not table.is_rational:
+        odd = next(value for value in table.values() if not value.is_Rational)
+        raise InputError(
+            f"This approximation needs rational numbers, not {brief(odd)}. "
+            "Put in values with subs first, or use outer_intervals."
+        )
+    if not isinstance(function, Capacity):
+        Capacity.from_array(function.frame, table, order="binary")  # raises unless it is one
+    if type(table.denominator) is int:
+        return table.numerators, table.denominator
+    return over_one_denominator(table.numerators / table.denominator, "table")
