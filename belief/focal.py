@@ -12,7 +12,7 @@ from belief.arithmetic.scaled import INT64_MAX, Kind, ScaledArray, value_of
 from belief.budget import Limit
 from belief.masks import WORD_LABELS, cardinalities, check_table, mask_array, membership
 
-FOCAL_WORDS = Limit("focal_words", 200_000_000, "words of 64 labels")
+FOCAL_WORDS = Limit("focal_words", 200_000_000, "words of 64 bits")
 FEW_SETS = 32  # up to here, a dict is quicker than arrays
 SCANS_BEFORE_INDEX = 8
 CELLS_AT_ONCE = 1 << 24
@@ -203,6 +203,14 @@ class FocalSets:
         for change, operation in ((words & ~before, np.add), (before & ~words, np.subtract)):
             for sets, labels in _ones(change):
                 operation.at(sums, labels, later[sets])
+        return ScaledArray(sums, values.denominator)
+
+    def sums_by_set(self, values: ScaledArray) -> ScaledArray:
+        """For each focal set, the sum of `values` (one a label) over its labels."""
+        numerators = values.room(self.size)
+        sums = np.zeros(len(self), dtype=numerators.dtype)
+        for sets, labels in _ones(self.words):
+            np.add.at(sums, sets, numerators[labels])
         return ScaledArray(sums, values.denominator)
 
     def __len__(self) -> int:

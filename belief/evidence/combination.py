@@ -2,10 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+import numpy as np
+import sympy
+
+from belief.arithmetic.arrays import as_distribution, as_sequence, read_array
+from belief.arithmetic.reading import Number
+from belief.arithmetic.scaled import ScaledArray, value_of
+from belief.errors import InputError
+from belief.evidence.irrational import logarithm, read_base
 from belief.evidence.normalization import TotalConflictError, normalized
-from belief.evidence.products import FEW_PAIRS, intersections, pair_sums
+from belief.evidence.products import FEW_PAIRS, added, intersections, pair_sums, power, unions
 from belief.evidence.sources import Sources, read_sources
-from belief.focal import FocalSets
+from belief.focal import FocalSets, as_words
+from belief.masks import mask_array
 from belief.mass import MassFunction
 
 TOTAL_CONFLICT = (
@@ -43,6 +54,132 @@ def dempster(*sources: Sources) -> MassFunction:
     if len(focals) == 2 and (quick := _small_dempster(*focals)) is not None:
         return MassFunction.unchecked(frame, quick, validity)
     return normalized(frame, intersections(focals), validity, TOTAL_CONFLICT)
+
+
+def disjunctive(*sources: Sources) -> MassFunction:
+    """The disjunctive rule: each product of masses goes to the union of its sets.
+
+    It suits sources of which at least one is reliable. Cost and symbols are as for `conjunctive`.
+
+    >>> from belief import categorical
+    >>> disjunctive(categorical(["a", "b", "c"], "a"), categorical(["a", "b", "c"], "b"))
+    MassFunction({a, b}: 1)
+    """
+    frame, focals, validity = read_sources(sources)
+    return MassFunction.unchecked(frame, unions(focals), validity)
+
+
+def yager(*sources: Sources) -> MassFunction:
+    """Yager's rule: `conjunctive` on all the sources at once, with the conflict moved to the frame.
+
+    It is not associative. Cost and symbols are as for `conjunctive`.
+
+    >>> from belief import bayesian
+    >>> yager(bayesian({"a": 0.5, "b": 0.5}), bayesian({"a": 1, "b": 0}))
+    MassFunction({a}: 1/2, {a, b}: 1/2)
+    """
+    frame, focals, validity = read_sources(sources)
+    product = intersections(focals)
+    words = np.where(product.nonempty[:, None], product.words, as_words([frame.full], len(frame)))
+    focal = FocalSets.merging(len(frame), words, product.weights)
+    return MassFunction.unchecked(frame, focal, validity)
+
+
+def dubois_prade(*sources: Sources) -> MassFunction:
+    """Each product of masses goes to the intersection of its sets or, if that is empty, the union.
+
+    Both are taken over all the sources at once; the rule is not associative. The cost grows with
+    the number of distinct pairs of an intersection and a union. Symbols are accepted.
+
+    >>> from belief import bayesian
+    >>> dubois_prade(bayesian([0.5, 0.5, 0]), bayesian([1, 0, 0]))
+    MassFunction({0}: 1/2, {0, 1}: 1/2)
+    """
+    frame, focals, validity = read_sources(sources)
+    size, full = len(frame), frame.full
+    # With each set's complement in the upper half of its mask, one product tracks both results.
+    doubled = []
+    for focal in focals:
+        masks = mask_array([m | (full ^ m) << size for m in focal.masks.tolist()], 2 * size)
+        doubled.append(FocalSets.from_arrays(2 * size, masks, focal.weights))
+    product = intersections(doubled)
+    targets = mask_array([m & full or full ^ m >> size for m in product.masks.tolist()], size)
+    focal = FocalSets.merging(size, as_words(targets, size), product.weights)
+    return MassFunction.unchecked(frame, focal, validity)
+
+
+def weighted_mixture(
+    *sources: Sources, weights: Sequence[Number] | None = None, normalize: bool = False
+) -> MassFunction:
+    """The average of the sources' masses, with one of `weights` for each (by default, all equal).
+
+    The weights total 1, or `normalize=True` divides them by their total. It costs one pass, and
+    accepts symbols, in the weights too.
+
+    >>> from belief import bayesian
+    >>> weighted_mixture(bayesian([1, 0]), bayesian([0.5, 0.5]), weights=[0.2, 0.8])
+    MassFunction({0}: 3/5, {1}: 2/5)
+    """
+    frame, focals, validity = read_sources(sources)
+    return MassFunction.unchecked(frame, *_average(focals, weights, normalize, validity))
+
+
+def murphy(
+    *sources: Sources, weights: Sequence[Number] | None = None, normalize: bool = False
+) -> MassFunction:
+    """Murphy's rule: Dempster's rule on n copies of the `weighted_mixture` of the n sources.
+
+    It is not associative. The numbers are n times as long as the average's. Symbols are accepted.
+
+    >>> from belief import bayesian
+    >>> murphy(bayesian([1, 0]), bayesian([0.5, 0.5]))
+    MassFunction({0}: 9/10, {1}: 1/10)
+    """
+    frame, focals, validity = read_sources(sources)
+    average, validity = _average(focals, weights, normalize, validity)
+    return normalized(frame, power(average, len(focals)), validity, TOTAL_CONFLICT)
+
+
+def conflict(*sources: Sources) -> sympy.Expr:
+    """The mass that `conjunctive` gives the empty set, at its cost. Symbols are accepted.
+
+    >>> from belief import bayesian
+    >>> conflict(bayesian([0.5, 0.5]), bayesian([0.9, 0.1]))
+    1/2
+    """
+    product = intersections(read_sources(sources)[1])
+    return value_of(product.numerator(0), product.denominator)
+
+
+def weight_of_conflict(*sources: Sources, base: Number = sympy.E) -> sympy.Expr:
+    """Shafer's `-log(1 - conflict)`, exact, in natural logarithms unless `base` says otherwise.
+
+    It is infinite for total conflict. Cost and symbols are as for `conflict`.
+
+    >>> from belief import simple_support
+    >>> weight_of_conflict([simple_support(["a", "b"], label, 0.5) for label in "ab"])
+    log(4/3)
+    """
+    base, agreement = read_base(base), 1 - conflict(*sources)
+    return sympy.oo if agreement == 0 else logarithm(1 / agreement, base)
+
+
+def _average(
+    focals: list[FocalSets],
+    weights: Sequence[Number] | None,
+    normalize: bool,
+    validity: sympy.Basic,
+) -> tuple[FocalSets, sympy.Basic]:
+    if weights is None:
+        shares = ScaledArray(np.ones(len(focals), np.int64), len(focals))
+    else:
+        given = as_sequence(weights, "The weights")
+        if len(given) != len(focals):
+            raise InputError(f"There are {len(focals)} sources but {len(given)} weights.")
+        read = read_array(given)
+        shares, validity = as_distribution(read, given, validity, "The weights", normalize)
+    parts = [focal.reweighted(focal.weights * shares.take([i])) for i, focal in enumerate(focals)]
+    return added(parts), validity
 
 
 def _small_dempster(first: FocalSets, second: FocalSets) -> FocalSets | None:

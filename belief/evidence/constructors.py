@@ -13,12 +13,11 @@ from belief.arithmetic.arrays import as_distribution, read_array
 from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import ScaledArray, concatenate
 from belief.errors import InputError, UndecidedError, brief
-from belief.evidence.products import placed, singletons
+from belief.evidence.products import placed, simple, singletons
 from belief.evidence.sources import read_by_label, read_proportions
 from belief.expectation import increasing_order
 from belief.focal import FOCAL_WORDS, FocalSets, word_count
 from belief.frame import Event, Frame, FrameLike, Gamble, as_frame
-from belief.masks import mask_array
 from belief.mass import MassFunction
 
 
@@ -44,10 +43,8 @@ def simple_support(
     """
     frame = as_frame(frame)
     given, validity = read_proportions([support], signs.read_condition(assume), "The support")
-    top, below = given.numerators.tolist()[0], given.denominator
-    weights = ScaledArray.over([top, below - top], below)
-    masks = mask_array([frame.mask(event), frame.full], len(frame))
-    return MassFunction.unchecked(frame, FocalSets.merging(len(frame), masks, weights), validity)
+    focal = simple(len(frame), frame.mask(event), given, rest=frame.full)
+    return MassFunction.unchecked(frame, focal, validity)
 
 
 def bayesian(

@@ -1,4 +1,4 @@
-"""Taking the mass off the empty set."""
+"""From weights on sets to a mass function: rescaling them, and checking their signs."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from flint import fmpz
 
 from belief.arithmetic import signs
 from belief.arithmetic.scaled import INT64_MAX, ScaledArray
-from belief.errors import InputError
+from belief.capacities.witnesses import Law, MoebiusMass
+from belief.errors import InputError, PropertyError, brief
 from belief.focal import FocalSets
 from belief.frame import Frame
 from belief.mass import MassFunction, as_mass
@@ -56,9 +57,26 @@ def rescaled(frame: Frame, focal: FocalSets, validity: sympy.Basic, problem: str
         total = focal.weights.total()
         if signs.sign(total, validity) == 0:
             raise TotalConflictError(problem)
-        validity = signs.require(validity, [total], ">", problem.rstrip("."))
+        validity = signs.require(validity, [total], ">", problem)
     weights = _shortened(focal.weights.normalized())
     return MassFunction.unchecked(frame, focal.reweighted(weights), validity)
+
+
+def require_nonnegative(
+    frame: Frame, focal: FocalSets, validity: sympy.Basic, problem: str
+) -> sympy.Basic:
+    """`validity`, narrowed to where no weight is negative. `problem` opens the error's message."""
+    weights = focal.weights
+    if not weights.is_rational:
+        return signs.require(validity, set(weights.values()), ">=", problem)
+    if weights.numerators.min(initial=0) < 0:
+        place = int(weights.numerators.argmin())
+        mask, mass = focal.masks[place], weights[place]
+        raise PropertyError(
+            f"{problem} It would give {frame.describe(mask)} the mass {brief(mass)}.",
+            MoebiusMass(frame, Law.NONNEGATIVE_MASS, frame.event(mask), mass),
+        )
+    return validity
 
 
 def _shortened(weights: ScaledArray) -> ScaledArray:

@@ -57,6 +57,16 @@ def unions(focals: Sequence[FocalSets]) -> FocalSets:
     return intersections([focal.complements() for focal in focals]).complements()
 
 
+def power(focal: FocalSets, count: int) -> FocalSets:
+    """`intersections` of `count` copies of one source."""
+    copies, cost = [focal] * count, _table_cost([focal, focal])
+    if type(focal.denominator) is not int or _pair_cost(focal, focal) * count < cost:
+        return intersections(copies)
+    raised = _to_flint(focal.table.linear(superset_sums, len(focal)).numerators.astype(object))
+    denominator = int(fmpz(focal.denominator) ** count)
+    return FocalSets.from_table(ScaledArray(superset_differences(raised**count), denominator))
+
+
 def pair_sums(first: dict[int, Any], second: dict[int, Any]) -> dict[int, Any]:
     """The product of two dicts of masks and numerators."""
     sums: dict[int, Any] = {}
@@ -86,6 +96,8 @@ def by_pairs(first: FocalSets, second: FocalSets) -> FocalSets:
 def over_pairs(first: FocalSets, second: FocalSets, target: Any) -> FocalSets:
     """Each pair's product goes to the set `target(words, words)`. Pairs are taken in blocks."""
     row_words = len(second) * word_count(first.size)
+    bits = _bits(first) + _bits(second)
+    row_words += len(second) * (0 if bits < 64 else min(6 + bits // 64, 40))
     FOCAL_WORDS.check(len(first) * row_words, "Pairing these focal sets", TOO_MANY_PAIRS)
     step, parts = max(1, WORDS_AT_ONCE // max(row_words, 1)), []
     for start in progress(range(0, max(len(first), 1), step), "focal pairs"):
@@ -100,6 +112,8 @@ def added(parts: Sequence[FocalSets]) -> FocalSets:
     """The weights of all parts, added set by set."""
     if len(parts) == 1:
         return parts[0]
+    if len(parts) > 32:  # the common denominator of many parts is long, so merge before using it
+        return added([added(parts[start::8]) for start in range(8)])
     words = np.concatenate([part.words for part in parts])
     return FocalSets.merging(parts[0].size, words, concatenate([part.weights for part in parts]))
 
@@ -108,6 +122,13 @@ def placed(size: int, masks: Sequence[int], weights: ScaledArray) -> FocalSets:
     """Weights on a list of masks, which may repeat."""
     FOCAL_WORDS.check(len(masks) * word_count(size), "Holding these focal sets")
     return FocalSets.merging(size, as_words(masks, size), weights)
+
+
+def simple(size: int, mask: int, share: ScaledArray, rest: int) -> FocalSets:
+    """One weight on the set `mask`, and what it lacks of 1 on the set `rest`."""
+    (top,), below = share.numerators.tolist(), share.denominator
+    pairs = {mask: below} if mask == rest else {mask: top, rest: below - top}
+    return FocalSets.from_pairs(size, {m: top for m, top in pairs.items() if top != 0}, below)
 
 
 def singletons(weights: ScaledArray) -> FocalSets:

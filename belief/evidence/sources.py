@@ -43,12 +43,7 @@ def read_sources(sources: Sequence[Any]) -> tuple[Frame, list[FocalSets], sympy.
             conditions.append(mass.validity)
     if frame is None:
         raise InputError("There are no sources. Pass at least one mass function.")
-    return frame, focals, joint_validity(conditions) if conditions else TRUE
-
-
-def joint_validity(conditions: Iterable[sympy.Basic]) -> sympy.Basic:
-    """Where all the conditions hold."""
-    return sympy.And(*conditions)
+    return frame, focals, signs.conjoin(*conditions) if conditions else TRUE
 
 
 def read_by_label(

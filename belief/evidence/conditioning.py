@@ -1,0 +1,126 @@
+"""Conditioning a belief function, and the ways back from conditional beliefs."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from belief.arithmetic import signs
+from belief.errors import InputError
+from belief.evidence.normalization import normalized, rescaled
+from belief.evidence.products import intersections, placed, simple
+from belief.evidence.sources import read_by_label, read_proportions
+from belief.focal import FOCAL_WORDS, FocalSets, as_words, word_count
+from belief.frame import Event, FrameLike, as_frame
+from belief.masks import positions
+from belief.mass import MassFunction, as_mass
+from belief.model import Model
+
+
+def condition_dempster(model: Model, event: Event, *, normalize: bool = True) -> MassFunction:
+    """Dempster's conditioning: the mass of B moves to `B ∩ event`. The frame stays the same.
+
+    Unless `normalize=False`, the event must have a positive plausibility; with symbols, this joins
+    the result's `validity`. It costs one pass.
+
+    >>> from belief import MassFunction
+    >>> m = MassFunction(["a", "b", "c"], {"a": 0.2, ("b", "c"): 0.3, "c": 0.5})
+    >>> condition_dempster(m, {"a", "b"})
+    MassFunction({a}: 2/5, {b}: 3/5)
+    """
+    mass = as_mass(model)
+    frame, mask = mass.frame, mass.frame.mask(event)
+    words = mass.focal.words & as_words([mask], len(frame))
+    focal = FocalSets.merging(len(frame), words, mass.focal.weights)
+    if not normalize:
+        return MassFunction.unchecked(frame, focal, mass.validity)
+    problem = f"The event {frame.describe(mask)} has plausibility 0. Discount the masses first."
+    return normalized(frame, focal, mass.validity, problem)
+
+
+def condition_geometric(model: Model, event: Event) -> MassFunction:
+    """Geometric conditioning: only the non-empty subsets of the event keep their mass, rescaled.
+
+    The event must have a positive belief; with symbols, this joins the result's `validity`. The
+    frame stays the same. It costs one pass.
+
+    >>> from belief import MassFunction
+    >>> m = MassFunction(["a", "b", "c"], {"a": 0.2, ("b", "c"): 0.3, "c": 0.5})
+    >>> condition_geometric(m, {"a", "b"})
+    MassFunction({a}: 1)
+    """
+    mass = as_mass(model)
+    frame, mask = mass.frame, mass.frame.mask(event)
+    inside = mass.focal.select(mass.focal.nonempty & ~mass.focal.meeting(frame.full ^ mask))
+    problem = (
+        f"The event {frame.describe(mask)} has belief 0. belief.condition_dempster needs only a "
+        "positive plausibility."
+    )
+    return rescaled(frame, inside, mass.validity, problem)
+
+
+def ballooning_extension(
+    model: Model, frame: FrameLike | None = None, *, given: Event | None = None
+) -> MassFunction:
+    """The least committed masses whose conditioning is `model`: each set gains all other labels.
+
+    Either `frame` is larger than the model's own, or the model holds `given` an event of its own
+    frame, or both. It costs one pass, and accepts symbols.
+
+    >>> from belief import bayesian
+    >>> ballooning_extension(bayesian({"a": 0.3, "b": 0.7}), ["a", "b", "c"])
+    MassFunction({a, c}: 3/10, {b, c}: 7/10)
+    """
+    mass = as_mass(model)
+    if frame is None and given is None:
+        raise InputError("Pass a larger frame, or as given= the event on which the masses hold.")
+    known = mass.frame.full if given is None else mass.frame.mask(given)
+    larger = mass.frame if frame is None else as_frame(frame)
+    masks = mass.focal.masks.tolist()
+    if larger != mass.frame:
+        places = [larger.index(label) for label in mass.frame]
+        known, *masks = (sum(1 << places[i] for i in positions(m)) for m in [known, *masks])
+    grown = [mask | larger.full ^ known for mask in masks]
+    focal = placed(len(larger), grown, mass.focal.weights)
+    return MassFunction.unchecked(larger, focal, mass.validity)
+
+
+def generalized_bayes(
+    likelihoods: Any,
+    *,
+    observed: Event | None = None,
+    frame: FrameLike | None = None,
+    normalize: bool = True,
+    assume: Any = None,
+) -> MassFunction:
+    """Smets's generalised Bayesian theorem: the masses on the causes, after an observation.
+
+    `likelihoods` gives the plausibility of the observation under each cause, as a mapping from
+    labels or a sequence in the order of `frame` (by default 0..K-1). With `observed`, an event, it
+    gives a belief function for each cause instead. A set's mass is the product of the likelihoods
+    of its labels, and of 1 less those of the others. Bring in a prior with `dempster`. There are
+    2^n focal sets, if n likelihoods are neither 0 nor 1. Symbols are accepted.
+
+    >>> generalized_bayes({"a": 0.3, "b": 0.8, "c": 0})
+    MassFunction({a}: 3/43, {b}: 28/43, {a, b}: 12/43)
+    """
+    frame, given = read_by_label(likelihoods, frame, "The likelihood")
+    validity = signs.read_condition(assume)
+    if observed is not None:
+        masses = [as_mass(model) for model in given]
+        validity = signs.conjoin(validity, *(mass.validity for mass in masses))
+        given = [mass.plausibility(observed) for mass in masses]
+    values, validity = read_proportions(given, validity, "A likelihood")
+    doubts = 1 - values
+    possible, uncertain = values.nonzero(), np.flatnonzero(values.nonzero() & doubts.nonzero())
+    remedy = "Each likelihood other than 0 and 1 doubles the focal sets; use fewer causes."
+    FOCAL_WORDS.check((word_count(len(frame)) + 10) << len(uncertain), "This posterior", remedy)
+    start = sum(1 << place for place in np.flatnonzero(possible).tolist())
+    parts = [FocalSets.from_pairs(len(frame), {start: 1}, 1)]
+    for place in uncertain.tolist():
+        parts.append(simple(len(frame), frame.full ^ 1 << place, doubts.take([place]), frame.full))
+    if not normalize:
+        return MassFunction.unchecked(frame, intersections(parts), validity)
+    problem = "Every likelihood is 0, so no cause fits the observation. Pass normalize=False."
+    return normalized(frame, intersections(parts), validity, problem)

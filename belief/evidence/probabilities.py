@@ -1,0 +1,54 @@
+"""One probability distribution that stands for a belief function."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+import sympy
+
+from belief.arithmetic.scaled import ScaledArray
+from belief.evidence.normalization import normalize
+from belief.focal import FocalSets
+from belief.frame import Label
+from belief.model import Model
+
+
+def pignistic(model: Model) -> dict[Label, sympy.Expr]:
+    """Smets's pignistic transform: each set's mass is shared equally among its labels.
+
+    The masses are normalised first. It costs one pass, and accepts symbols.
+
+    >>> from belief import simple_support
+    >>> pignistic(simple_support(["a", "b"], "a", 0.5))
+    {'a': 3/4, 'b': 1/4}
+    """
+    mass = normalize(model)
+    return dict(zip(mass.frame, equal_shares(mass.focal).values(), strict=True))
+
+
+def plausibility_transform(model: Model) -> dict[Label, sympy.Expr]:
+    """The labels' plausibilities over their total (Cobb and Shenoy, 2006).
+
+    Some mass must be off the empty set. It costs one pass, and accepts symbols.
+
+    >>> from belief import simple_support
+    >>> plausibility_transform(simple_support(["a", "b"], "a", 0.5))
+    {'a': 2/3, 'b': 1/3}
+    """
+    mass = normalize(model)
+    contour = mass.focal.sums_by_label(mass.focal.weights)
+    return dict(zip(mass.frame, contour.normalized().values(), strict=True))
+
+
+def equal_shares(focal: FocalSets) -> ScaledArray:
+    """For each label, its equal shares of the weights of the sets that hold it."""
+    return focal.sums_by_label(focal.weights * reciprocals(focal.sizes))
+
+
+def reciprocals(sizes: np.ndarray) -> ScaledArray:
+    """One over each size, and 0 for the size 0, over one denominator."""
+    distinct, places = np.unique(sizes, return_inverse=True)
+    common = math.lcm(*distinct[distinct > 0].tolist())
+    tops = [size and common // size for size in distinct.tolist()]
+    return ScaledArray.over(tops, common).take(places)
