@@ -39,6 +39,11 @@ class Verdict:
         if self.condition is None:
             vars(self)["condition"] = sympy.true if self.holds else sympy.false
 
+    @property
+    def is_solved(self) -> bool:
+        """Whether `region` is an explicit set, and not only `condition` written as one."""
+        return self.region is not None and not self.region.has(sympy.ConditionSet)
+
     def verify(self) -> bool:
         """Recheck the verdict by plain arithmetic. True if it is sound, whichever way it went.
 
@@ -60,7 +65,7 @@ class Verdict:
         if self.holds is not None:
             answer = f"It is {'' if self.holds else 'not '}{self.claim}."
         else:
-            where = self.condition if self.region is None else f"the parameter is in {self.region}"
+            where = f"the parameter is in {self.region}" if self.is_solved else self.condition
             answer = f"It is {self.claim} exactly when {where}."
             if self.undecided:
                 answer = f"Undecided. {answer} Which valid values meet that was not settled."

@@ -14,6 +14,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from belief.masks import check_table
+
 Gaps: TypeAlias = Iterator[np.ndarray]
 
 CHUNK_LABELS = 10
@@ -34,7 +36,7 @@ class OnTable:
         yield from self._normalized()
         yield self._masses()
 
-    def k_monotone(self, k: int, sign: int = 1) -> Gaps:
+    def k_monotone(self, k: int) -> Gaps:
         """Every difference along 2 to k labels, unless the masses that it sums are non-negative."""
 
         def below(cube: np.ndarray, masses: Any, start: int, depth: int) -> Gaps:
@@ -103,7 +105,7 @@ class OnTable:
         values = self._cube(2).ravel()
         masks = np.arange(1, len(values))
         first, rest = values[1:] - values[masks & -masks], values[1:] - values[masks & (masks - 1)]
-        yield -np.minimum(first, rest) if self.rational else -(first * rest)
+        yield from _zero(np.minimum(first, rest) if self.rational else first * rest)
 
     def _normalized(self) -> Gaps:
         empty, whole = self.numerators[[0, -1]].tolist()
@@ -112,6 +114,7 @@ class OnTable:
     def _cube(self, growth: int) -> np.ndarray:
         values = self.numerators
         if values.dtype != object and int(np.abs(values).max()) * growth >= 2**63:
+            check_table(self.size, objects=True)
             values = values.astype(object)
         return values.reshape((2,) * self.size)
 
@@ -164,7 +167,7 @@ class OnMasses:
         if any(a & b != a for a, b in pairwise(sorted(self.masses))):
             for (a, first), (b, second) in combinations(self.masses.items(), 2):
                 if a & b not in (a, b):
-                    yield _array([-first * second])
+                    yield from _zero(_array([first * second]))
 
     def possibility(self) -> Gaps:
         yield from self.additive()

@@ -45,7 +45,7 @@ def random_mass(
     >>> len(random_mass(range(3), rng=0)), len(random_mass(range(1000), focal_sets=5, rng=0))
     (7, 5)
     """
-    frame, generator = as_frame(frame), _generator(rng)
+    frame, generator = as_frame(frame), read_generator(rng)
     size = len(frame)
     if focal_sets is None:
         check_table(size)
@@ -77,7 +77,7 @@ def random_bayesian(
     True
     """
     frame = as_frame(frame)
-    return bayesian(_weights(len(frame), denominator, _generator(rng)).values(), frame=frame)
+    return bayesian(_weights(len(frame), denominator, read_generator(rng)).values(), frame=frame)
 
 
 def random_consonant(
@@ -89,7 +89,7 @@ def random_consonant(
     >>> bool(check_necessity(random_consonant(["a", "b", "c"], rng=0)))
     True
     """
-    frame, generator = as_frame(frame), _generator(rng)
+    frame, generator = as_frame(frame), read_generator(rng)
     levels = _weights(len(frame), denominator, generator).linear(np.cumsum, 1)
     return consonant(levels.take(generator.permutation(len(frame))).values(), frame=frame)
 
@@ -107,7 +107,7 @@ def random_capacity(
     >>> bool(check_monotone(random_capacity(["a", "b", "c"], rng=0)))
     True
     """
-    frame, generator = as_frame(frame), _generator(rng)
+    frame, generator = as_frame(frame), read_generator(rng)
     check_table(len(frame))
     steps = _weights(frame.full, denominator, generator)
     scores = np.append(0, generator.permutation(frame.full) + 1)
@@ -129,7 +129,7 @@ def random_2_monotone(frame: FrameLike, *, terms: int = 3, rng: Rng = None) -> C
     >>> check_2_monotone(model).holds, check_belief_function(model).holds
     (True, False)
     """
-    frame, generator = as_frame(frame), _generator(rng)
+    frame, generator = as_frame(frame), read_generator(rng)
     check_table(len(frame))
     values = np.zeros(frame.full + 1, np.int64)
     for _ in range(read_whole(terms, "terms", 1)):
@@ -138,7 +138,8 @@ def random_2_monotone(frame: FrameLike, *, terms: int = 3, rng: Rng = None) -> C
     return Capacity.unchecked(frame, ScaledArray(values, int(values[-1])), two_monotone=True)
 
 
-def _generator(rng: Rng) -> np.random.Generator:
+def read_generator(rng: Rng) -> np.random.Generator:
+    """The generator that a user's `rng=` stands for."""
     try:
         return np.random.default_rng(rng)
     except (TypeError, ValueError):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from belief.arithmetic.scaled import Kind, ScaledArray
+from belief.arithmetic.scaled import INT64_MAX, Kind, ScaledArray
 from belief.budget import Limit
 from belief.capacities.transforms import moebius_table
 from belief.capacities.witnesses import Law
@@ -38,11 +38,12 @@ class Batch(NamedTuple):
     equal: bool = False
 
 
-def check_count(count: int, numbers: ScaledArray) -> None:
-    """Refuse a check with too many inequalities on this kind of number."""
+def check_count(count: int, numbers: ScaledArray, growth: int = 1) -> None:
+    """Refuse too many inequalities that each add up to `growth` of these numbers."""
     limit = LARGE_NUMBER_INEQUALITIES if numbers.is_rational else SYMBOLIC_INEQUALITIES
     remedy = "Use fewer labels, or a mass function, which needs no table."
-    (INEQUALITIES if numbers.kind is Kind.INT64 else limit).check(count, "This check", remedy)
+    fits = numbers.kind is Kind.INT64 and numbers.bound * growth <= INT64_MAX
+    (INEQUALITIES if fits else limit).check(count, "This check", remedy)
 
 
 def first_failure(batch: Batch) -> int | None:
@@ -65,7 +66,7 @@ def normalized(table: ScaledArray) -> Iterator[Batch]:
 
 def monotone(table: ScaledArray) -> Iterator[Batch]:
     size = _size(table)
-    check_count(size << (size - 1), table)
+    check_count(size << (size - 1), table, 2)
 
     def events(bit: int, index: int) -> list[int]:
         return [_spread(index, [bit]), _spread(index, [bit]) | 1 << bit]
@@ -114,7 +115,7 @@ def k_monotone(table: ScaledArray, k: int) -> Iterator[Batch]:
         count = int(np.count_nonzero(suspect & (sizes == k)))
     if not count:
         return
-    check_count(count << (size - k), table)
+    check_count(count << (size - k), table, 1 << k)
 
     def events(bits: list[int], index: int) -> list[int]:
         along = sum(1 << bit for bit in bits)
@@ -147,7 +148,7 @@ def superadditive(table: ScaledArray, law: Law = Law.SUPERADDITIVE) -> Iterator[
     if table.is_rational and all(first_failure(batch) is None for batch in k_monotone(table, 2)):
         return
     size = _size(table)
-    check_count(3**size // 2, table)
+    check_count(3**size // 2, table, 3)
     low = min(size, PAIR_BITS)
     rows = _room(table, 3).reshape(-1, 1 << low)
     first, second = _disjoint_pairs(low)
@@ -240,7 +241,7 @@ def _room(table: ScaledArray, growth: int) -> np.ndarray:
         return table.numerators
     if table.bound * growth < 2**31:
         return table.numerators.astype(np.int32)
-    if table.bound * growth >= 2**63:
+    if table.bound * growth > INT64_MAX:
         check_table(_size(table), objects=True)
     return table.room(growth)
 

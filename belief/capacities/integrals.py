@@ -65,7 +65,10 @@ def sugeno_integral(subject: Model, gamble: Gamble, *, assume: Any = None) -> sy
     masks = _chain(order)
 
     def reached(rank: int) -> bool:
-        return signs.sign(_value(given, masks[rank]) - values[order[rank]]) != -1
+        lead = _value(given, masks[rank]) - values[order[rank]]
+        if (side := signs.sign(lead)) is None:
+            raise UndecidedError(f"The sign of {brief(lead)} could not be decided; simplify it.")
+        return side >= 0
 
     ranks = range(len(order))
     if values.is_rational and not given.parameters:

@@ -9,11 +9,12 @@ import numpy as np
 import sympy
 
 from belief.arithmetic import signs
-from belief.arithmetic.scaled import ScaledArray, value_of
+from belief.arithmetic.scaled import Kind, ScaledArray, value_of
 from belief.capacities.definitions import OnMasses, OnTable
-from belief.capacities.walk import OutOfScopeError, walk
+from belief.capacities.places import OutOfScopeError
+from belief.capacities.walk import walk
 from belief.capacities.witnesses import Law, MoebiusMass, Violation
-from belief.errors import InputError, UndecidedError
+from belief.errors import InputError, LimitError, UndecidedError
 from belief.mass import MassFunction
 from belief.set_function import SetFunction
 from belief.verdict import Verdict
@@ -39,13 +40,12 @@ def recheck(name: str, orders: tuple[int, ...], verdict: Verdict) -> bool:
     validity = subject.validity & verdict.assume
     if verdict.witness is not None and (verdict.holds or not _refutes(name, orders, verdict)):
         return False
-    if verdict.holds is not None and verdict.condition != bool(verdict.holds):
-        return False
     numbers, arrays = _definition(name, orders, subject)
     parameters = subject.parameters | validity.free_symbols
     if not numbers.is_rational:
         distinct = dict.fromkeys(top for array in arrays for top in array.ravel().tolist())
-        gaps = [value_of(top, numbers.denominator) for top in distinct]
+        below = _expression(numbers.denominator)
+        gaps = [_expression(top) / below for top in distinct]
     elif verdict.witness is not None or any(array.min(initial=0) < 0 for array in arrays):
         gaps = [sympy.S.NegativeOne]
     else:
@@ -53,7 +53,19 @@ def recheck(name: str, orders: tuple[int, ...], verdict: Verdict) -> bool:
     if verdict.holds is False and verdict.witness is None and numbers.is_rational:
         return False
     if numbers.is_rational and not parameters:
-        return verdict.holds is (not gaps) and verdict.region is None
+        return (verdict.holds, verdict.condition, verdict.region) == (not gaps, not gaps, None)
+    return condition_is_sound(verdict, parameters, validity, gaps)
+
+
+def condition_is_sound(
+    verdict: Verdict,
+    parameters: frozenset[sympy.Symbol],
+    validity: sympy.Basic,
+    gaps: list[sympy.Expr],
+) -> bool:
+    """Whether `holds`, `condition` and `region` say at which valid values no gap is negative."""
+    if verdict.holds is not None and verdict.condition != bool(verdict.holds):
+        return False
     if (verdict.region is None) == (len(parameters) == 1):
         return False
     if not verdict.condition.free_symbols <= parameters:
@@ -61,7 +73,7 @@ def recheck(name: str, orders: tuple[int, ...], verdict: Verdict) -> bool:
     try:
         outcomes = walk(parameters, validity, gaps, verdict.condition, verdict.region)
     except OutOfScopeError:
-        outcomes = _outcomes(validity, gaps, verdict)
+        outcomes = _outcomes(verdict, parameters, validity, gaps)
     if outcomes is None:
         return False
     return verdict.holds is not None or verdict.undecided or outcomes == {True, False}
@@ -70,27 +82,36 @@ def recheck(name: str, orders: tuple[int, ...], verdict: Verdict) -> bool:
 def _definition(
     name: str, orders: tuple[int, ...], subject: SetFunction | MassFunction
 ) -> tuple[ScaledArray, Iterator[np.ndarray]]:
+    numbers = subject.focal.weights if isinstance(subject, MassFunction) else subject.table
+    if numbers.kind is Kind.POLYNOMIAL:
+        numbers = numbers.reduced()  # so that the denominator vanishes only at poles
     on: OnMasses | OnTable
     if isinstance(subject, MassFunction):
-        numbers = subject.focal.weights
-        on = OnMasses(len(subject.frame), subject.focal.pairs, numbers.denominator)
+        masses = zip(subject.focal.masks.tolist(), numbers.numerators.tolist(), strict=True)
+        on = OnMasses(len(subject.frame), dict(masses), numbers.denominator)
     else:
-        numbers = subject.table
         on = OnTable(numbers.numerators, numbers.denominator, numbers.is_rational)
     return numbers, getattr(on, name)(*orders)
 
 
-def _outcomes(validity: sympy.Basic, gaps: list[sympy.Expr], verdict: Verdict) -> set[bool] | None:
+def _expression(part: Any) -> sympy.Expr:
+    return sympy.Integer(part) if isinstance(part, int) else part.as_expr()
+
+
+def _outcomes(
+    verdict: Verdict,
+    parameters: frozenset[sympy.Symbol],
+    validity: sympy.Basic,
+    gaps: list[sympy.Expr],
+) -> set[bool] | None:
     """`walk` for what it cannot do: the sign module compares the gaps with the condition."""
-    if verdict.region is not None:
-        (symbol,) = verdict.subject.parameters | validity.free_symbols
-        if verdict.region != signs.decide(verdict.condition, validity, [symbol]).region:
-            return None
+    if verdict.region != signs.decide(verdict.condition, validity, parameters).region:
+        return None
     outcomes = set()
     for expected, side in (True, verdict.condition), (False, ~verdict.condition):
         try:
             found = signs.decide_all(gaps, ">=", validity & side)
-        except UndecidedError:
+        except (LimitError, UndecidedError):
             raise
         except InputError:  # no valid value is on this side
             continue

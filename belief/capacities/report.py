@@ -99,5 +99,5 @@ def properties(subject: SetFunction | Model, *, assume: Any = None) -> Propertie
 def _answer(verdict: Verdict) -> str:
     if verdict.holds is not None:
         return "yes" if verdict.holds else "no"
-    where = f"when {verdict.condition}" if verdict.region is None else f"on {verdict.region}"
+    where = f"on {verdict.region}" if verdict.is_solved else f"when {verdict.condition}"
     return f"undecided: {where}" if verdict.undecided else where

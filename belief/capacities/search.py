@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 import sympy
 
 from belief.arithmetic import signs
-from belief.arithmetic.scaled import ScaledArray, value_of
+from belief.arithmetic.scaled import Kind, ScaledArray, value_of
 from belief.capacities.inequalities import Batch, first_failure
 from belief.capacities.recheck import recheck
 from belief.capacities.witnesses import Law, MoebiusMass, Point, Violation, violation
@@ -45,8 +46,9 @@ def judge(wanted: Property, subject: object, assume: object = None) -> Verdict:
     if numbers.is_rational and assumed is sympy.true and given.validity is sympy.true:
         witness = find_witness(wanted, given, {})
         return Verdict(wanted.claim, witness is None, given, again, witness)
-    gaps = distinct_gaps(wanted.batches(given), numbers)
-    found = signs.decide_all(gaps, ">=", given.validity & assumed, given.parameters)
+    validity = given.validity & assumed
+    gaps = distinct_gaps(wanted.batches(given), numbers, validity)
+    found = signs.decide_all(gaps, ">=", validity, given.parameters)
     point = found.counterexample
     return Verdict(
         wanted.claim,
@@ -61,17 +63,22 @@ def judge(wanted: Property, subject: object, assume: object = None) -> Verdict:
     )
 
 
-def distinct_gaps(batches: Iterable[Batch], numbers: ScaledArray) -> list[sympy.Expr]:
+def distinct_gaps(
+    batches: Iterable[Batch], numbers: ScaledArray, validity: sympy.Basic
+) -> list[sympy.Expr]:
     """Values that are all non-negative exactly when the batches hold, without repeats."""
     if numbers.is_rational:
         return [sympy.S.NegativeOne] * any(first_failure(batch) is not None for batch in batches)
-    numerators = {}
+    numerators: dict[Any, None] = {}
     for batch in batches:
         distinct = dict.fromkeys(batch.gaps.ravel().tolist())
         numerators.update(distinct)
         if batch.equal:
             numerators.update(dict.fromkeys(-top for top in distinct))
-    return [value_of(top, numbers.denominator) for top in numerators]
+    below = numbers.denominator
+    if numbers.kind is Kind.POLYNOMIAL and (side := signs.sign(below.as_expr(), validity)):
+        below = below.ring(side)  # only its sign matters, and cancelling against it is slow
+    return [value_of(top, below) for top in numerators]
 
 
 def find_witness(

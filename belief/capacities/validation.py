@@ -7,7 +7,8 @@ import sympy
 from belief.arithmetic import signs
 from belief.capacities import inequalities, sparse
 from belief.capacities.search import Property, distinct_gaps, find_witness
-from belief.errors import InputError, PropertyError, UndecidedError
+from belief.capacities.witnesses import Point
+from belief.errors import InputError, LimitError, PropertyError, UndecidedError
 from belief.set_function import SetFunction
 from belief.verdict import Verdict
 
@@ -17,11 +18,14 @@ _REMEDY = "Correct the values, or use a SetFunction, which may hold any."
 
 def capacity_validity(given: SetFunction) -> sympy.Basic:
     """The condition under which `given` is normalised and monotone. Raises if it never is."""
-    point, scope = {}, ""
+    point: Point = {}
+    scope = ""
     if not given.table.is_rational:
-        gaps = distinct_gaps(_CAPACITY.batches(given), given.table)
+        gaps = distinct_gaps(_CAPACITY.batches(given), given.table, given.validity)
         try:
             validity = signs.require(given.validity, gaps, ">=", "These values are no capacity")
+        except LimitError:
+            raise
         except InputError:
             point = signs.decide(sympy.true, given.validity, given.parameters).example or {}
             scope = " for any value of the parameters" if given.parameters else ""

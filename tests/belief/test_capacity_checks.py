@@ -223,6 +223,7 @@ SHAPES = [
     lambda a, b: a + b * E,
     lambda a, b: a + b * E**2,
     lambda a, b: a + b / (1 + E),
+    lambda a, b: a + b / (2 - E),
     lambda a, b: sympy.Max(a, b * E),
     lambda a, b: a + abs(E - b),
     lambda a, b: sympy.Piecewise((a, b > E), (E, True)),
@@ -321,6 +322,29 @@ def test_radicals_and_whole_parameters():
     verdict = belief.check_belief_function(by_size(0, 0, 1 / n, 1))
     assert [v in verdict.region for v in (2, 3, Rational(7, 2))] == [False, True, False]
     assert verdict.verify()
+
+
+def test_a_denominator_that_is_negative_where_valid():
+    share = 1 / (2 - E)
+    mass = MassFunction(["a", "b"], {"a": share, "b": 1 - share})
+    for subject in mass, mass.to_capacity():
+        for name in "necessity", "possibility":
+            verdict = check(name, subject)
+            assert verdict.region == sympy.FiniteSet(1) and verdict.verify()
+
+
+def test_what_is_not_settled_is_undecided():
+    # The two values are equal throughout, but no method here can prove that.
+    values = {"a": sympy.gamma(X + 1), "b": X * sympy.gamma(X)}
+    verdict = belief.check_symmetric(SetFunction(["a", "b"], values, default=0), assume=X > 1)
+    assert verdict.holds is None and verdict.undecided and verdict.witness is None
+    assert str(verdict).startswith("Undecided")
+    with pytest.raises(belief.UndecidedError):
+        bool(verdict)
+    everywhere = belief.check_monotone(table([0, 0]), assume=[X > 1, verdict.subject.validity])
+    assert verdict.verify()
+    with pytest.raises(belief.UndecidedError):
+        replace(verdict, holds=True, condition=None, region=everywhere.region).verify()
 
 
 def test_poles_are_not_valid():
