@@ -12,12 +12,15 @@ from predictive.audit.measures import (
 )
 from predictive.audit.runner import PredictorError
 from predictive.audit.sampling import Audit
+from predictive.confidence import confidence_region
 from predictive.counts import Counts
 from predictive.dirichlet.joint import dirichlet_density, likelihood, maximum_likelihood
 from predictive.dirichlet.model import ImpreciseDirichlet
+from predictive.methods.aregui_denoeux import aregui_denoeux
 from predictive.methods.conformal import conformal
 from predictive.methods.dempster_model.closed_form import dempster
 from predictive.methods.dempster_model.gibbs import dempster_gibbs, dempster_polytopes
+from predictive.methods.denoeux import denoeux
 from predictive.methods.im import prediction_im, relative_likelihood
 from predictive.methods.npi import npi
 from predictive.methods.pseudocounts import bayes, idm, vacuous_mixture
@@ -30,13 +33,16 @@ __all__ = [
     "ImpreciseDirichlet",
     "Prediction",
     "PredictorError",
+    "aregui_denoeux",
     "bayes",
+    "confidence_region",
     "conformal",
     "convergence",
     "coverage",
     "dempster",
     "dempster_gibbs",
     "dempster_polytopes",
+    "denoeux",
     "dirichlet_density",
     "error_rate",
     "expected_imprecision",

@@ -14,18 +14,16 @@ from belief.focal import FocalSets
 from belief.frame import Frame
 from belief.mass import MassFunction
 from belief.model import Model
+from belief.set_function import SetFunction
 from belief.transforms import subset_differences
 from credal.approximation.classes import EventClasses
 from credal.approximation.program import Program, optimal_face
 from credal.approximation.quadratic import QuadraticProgram
-from credal.approximation.tables import Subject, frame_of, lower_table
+from credal.approximation.tables import APPROXIMATION_LABELS, REMEDY, Subject, frame_of, lower_table
 from credal.credal_set import core
 from credal.polyhedra.integers import Array
 
-APPROXIMATION_LABELS = Limit("approximation_labels", 20, "labels", "credal")
 APPROXIMATION_EVENTS = Limit("approximation_events", 1 << 14, "distinct kinds of event", "credal")
-
-_REMEDY = "outer_intervals, and outer_possibility with order=, take any number of labels."
 
 
 def outer_belief(model: Subject) -> MassFunction:
@@ -70,13 +68,15 @@ def _nearest(model: Subject, inner: bool) -> MassFunction:
     if isinstance(model, Model) and isinstance(model.underlying, MassFunction):
         model.underlying.require_normal("lower probabilities")
         return model.underlying
-    APPROXIMATION_LABELS.check(len(frame), job, _REMEDY)
+    APPROXIMATION_LABELS.check(len(frame), job, REMEDY)
+    if not isinstance(model, SetFunction) and 1 << len(frame) > APPROXIMATION_EVENTS.value:
+        check_size(list(model.contour().values()), job, REMEDY)  # before a costly table is made
     table, denominator = lower_table(model)
     masses = ScaledArray(table, denominator).linear(subset_differences, len(table))
     if masses.numerators.min() >= 0:
         return _mass_function(frame, masses)
     classes = EventClasses.of_table(table)
-    APPROXIMATION_EVENTS.check(len(classes), job, _REMEDY)
+    APPROXIMATION_EVENTS.check(len(classes), job, REMEDY)
     solution = _solve(classes, table[classes.examples].astype(object), inner)
     if solution is None:
         core(model)  # raises the error that shows the losing bet

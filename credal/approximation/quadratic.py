@@ -1,6 +1,6 @@
 """Strictly convex quadratic programs, solved exactly.
 
-DAQP proposes the constraints that are active. Their optimality conditions are solved in integers
+Floats propose the constraints that are active. Their optimality conditions are solved in integers
 and checked; if they fail, Goldfarb and Idnani's dual method goes on from there, exactly.
 """
 
@@ -20,6 +20,7 @@ from credal.polyhedra.integers import Array, from_flint, magnitude, product, to_
 Scaled = tuple[Array, int]
 NEGLIGIBLE = 1e-10
 ROWS_AT_ONCE = 2048
+UNAIDED_UP_TO = 16  # variables; a proposal would save less time than importing its solver takes
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,9 @@ class QuadraticProgram:
             return feasible
         fixed = np.concatenate([np.zeros(len(self.linear), dtype=bool), self.binding])
         active = fixed.copy()
-        with contextlib.suppress(np.linalg.LinAlgError):
-            active[self._proposal(*feasible)] = True
+        if len(self.linear) > UNAIDED_UP_TO:
+            with contextlib.suppress(np.linalg.LinAlgError, RuntimeError):  # floats gave up
+                active[self._proposal(*feasible)] = True
         entering = None
         for _ in progress(itertools.count(), "Quadratic program"):
             try:
@@ -102,7 +104,7 @@ class QuadraticProgram:
 
     def _proposal(self, point: Array, denominator: int) -> Array:
         """The constraints that are active in floating point, measured from a feasible point."""
-        import daqp
+        from scipy.optimize import nnls
 
         pull = self.linear * denominator - product(self.hessian, point)
         unit = magnitude(pull) // magnitude(self.hessian) + 1
@@ -122,13 +124,8 @@ class QuadraticProgram:
         near = np.flatnonzero((lengths > NEGLIGIBLE * lengths.max()) & (room < 2 * reach * lengths))
         if not len(near):
             return near
-        lengths = lengths[near]
-        *_, status, details = daqp.solve(
-            np.eye(len(centre)),
-            -centre / reach,
-            -normals[near] / lengths[:, None],
-            room[near] / lengths / reach,
-            primal_tol=NEGLIGIBLE,
-            iter_limit=1000 + 20 * len(point),
-        )
-        return near[(details["lam"] > 0) & (status > 0)]
+        # Lawson and Hanson's least-distance program: its multipliers solve this least squares.
+        missing = -(room[near] + normals[near] @ centre) / reach
+        system = np.vstack([normals[near].T, missing]) / lengths[near]
+        multipliers, _ = nnls(system, np.arange(len(system)) == len(centre))
+        return near[multipliers > NEGLIGIBLE * multipliers.max()]

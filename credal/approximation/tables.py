@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from belief.arithmetic.scaled import ScaledArray
+from belief.budget import Limit
 from belief.capacity import Capacity, as_set_function
 from belief.errors import InputError, InputTypeError, brief
 from belief.frame import Frame
@@ -11,6 +12,9 @@ from belief.set_function import SetFunction
 from credal.polyhedra.integers import Array, over_one_denominator
 
 Subject = Model | SetFunction
+
+APPROXIMATION_LABELS = Limit("approximation_labels", 20, "labels", "credal")
+REMEDY = "outer_intervals, and outer_possibility with order=, take any number of labels."
 
 
 def frame_of(subject: Subject) -> Frame:
@@ -35,8 +39,15 @@ def lower_table(subject: Subject) -> tuple[Array, int]:
             f"This approximation needs rational numbers, not {brief(odd)}. "
             "Put in values with subs first, or use outer_intervals."
         )
-    if not isinstance(function, Capacity):
-        Capacity.from_array(function.frame, table, order="binary")  # raises unless it is one
+    require_capacity(function)
     if type(table.denominator) is int:
         return table.numerators, table.denominator
     return over_one_denominator(table.numerators / table.denominator, "table")
+
+
+def require_capacity(function: SetFunction) -> None:
+    """Raise, with the witness, unless a set function is normalised and monotone."""
+    if not isinstance(function, Capacity):
+        Capacity.from_array(
+            function.frame, function.table, order="binary", assume=function.validity
+        )

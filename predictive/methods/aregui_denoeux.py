@@ -8,7 +8,6 @@ from itertools import accumulate
 
 from belief import consonant
 from belief.arithmetic.reading import Number
-from belief.arithmetic.scaled import ScaledArray
 from predictive.confidence import GRID, confidence_box
 from predictive.counts import CountsLike
 from predictive.prediction import Prediction
@@ -45,7 +44,8 @@ def aregui_denoeux(
         spare = GRID - sum(box.lower)
         tops = (min(high, low + spare) for low, high in zip(box.lower, box.upper, strict=True))
         contour = [min(capped_upper(top), spare + capped_lower(top)) for top in tops]
-    mass = consonant(ScaledArray.over(contour, GRID), frame=box.frame)
+    # The most frequent category has the contour GRID, so normalising divides by that.
+    mass = consonant(contour, frame=box.frame, normalize=True)
     return box.prediction(mass, "Aregui-Denoeux", *[_SIMPLIFIED] * bool(simplified))
 
 
