@@ -1,0 +1,6 @@
+"""Tables of models and results: as text, Markdown, HTML, LaTeX, CSV or a DataFrame."""
+
+from belief.io.tables.cells import Table
+from belief.io.tables.entry import table
+
+__all__ = ["Table", "table"]

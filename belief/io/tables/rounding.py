@@ -1,0 +1,176 @@
+"""Which numbers print as decimals, and with how many places. Integers decide every digit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import sympy
+from flint import fmpq, fmpz
+from sympy.core.evalf import PrecisionExhausted
+
+from belief.arithmetic.reading import number, to_sympy
+from belief.io.tables.cells import Cell, Phrase
+
+DEFAULT_PLACES = 4
+SPARE_PLACES = 8  # added to tell close numbers apart; past that, their gap is written out
+SHORT_DENOMINATOR = 1000
+SHORT_NUMERATOR = 10**6
+WHOLE_DIGITS = 15  # a larger number is written with a power of ten
+
+
+@dataclass(frozen=True)
+class Precision:
+    """`exact` rounds nothing. Without `places`, short fractions and radicals stay as they are."""
+
+    exact: bool = False
+    places: int | None = None
+
+
+@dataclass(frozen=True)
+class Decimal:
+    """The number `digits × 10^exponent`, which is the true value unless it is `rounded`."""
+
+    digits: str
+    exponent: int
+    rounded: bool
+
+
+def settle(row: Sequence[Cell], precision: Precision, gaps: bool = True) -> list[Any]:
+    """The row with a `Decimal` for each number that prints as one, and phrases for sets.
+
+    Neighbouring numbers that differ never print alike, nor does any number print as an integer
+    that it is not. Past a few more places, the gap is written out, unless `gaps` is False.
+    """
+    cells = [_spelled_out(cell) for cell in row]
+    if precision.exact:
+        return cells
+    places = DEFAULT_PLACES if precision.places is None else precision.places
+    parts = [part for cell in cells for part in _parts(cell)]
+    found = [(i, v) for i, part in enumerate(parts) if (v := _value(part, places)) is not None]
+    for turn, (i, _) in enumerate(found):
+        part = parts[i]
+        if not _stays(part, precision):
+            near = [found[t] for t in (turn - 1, turn + 1) if 0 <= t < len(found)]
+            written = _written(part, found[turn][1], [v for _, v in near], places)
+            parts[i] = written if gaps or isinstance(written, Decimal) else part
+    return list(_regrouped(cells, parts))
+
+
+def is_number(cell: object) -> bool:
+    return isinstance(cell, sympy.Expr | Decimal | int | float | Fraction | np.number)
+
+
+def _parts(cell: Any) -> tuple[Any, ...]:
+    return cell.parts if isinstance(cell, Phrase) else (cell,)
+
+
+def _regrouped(cells: list[Any], parts: list[Any]) -> Iterator[Any]:
+    written = iter(parts)
+    for cell in cells:
+        own = [next(written) for _ in _parts(cell)]
+        yield Phrase(*own) if isinstance(cell, Phrase) else own[0]
+
+
+def _spelled_out(cell: Any) -> Any:
+    if isinstance(cell, Phrase):
+        return Phrase(*map(_spelled_out, cell.parts))
+    if isinstance(cell, bool | np.bool_):
+        return "yes" if cell else "no"
+    if isinstance(cell, float | np.floating) and not np.isfinite(cell):
+        return sympy.Float(float(cell))
+    if is_number(cell) and not isinstance(cell, sympy.Expr):
+        return number(cell)
+    if isinstance(cell, sympy.Interval):
+        opening, closing = "[("[bool(cell.left_open)], "])"[bool(cell.right_open)]
+        return Phrase(opening, cell.start, ", ", cell.end, closing)
+    if isinstance(cell, sympy.FiniteSet):
+        return Phrase("{", Phrase.join(", ", cell), "}")
+    if isinstance(cell, sympy.Union):
+        return Phrase.join(" ∪ ", map(_spelled_out, cell.args))
+    return "∅" if cell is sympy.S.EmptySet else cell
+
+
+def _value(part: Any, places: int) -> fmpq | None:
+    """A real constant: itself if it is rational, and else to far more digits than will print."""
+    if not (isinstance(part, sympy.Expr) and part.is_number):
+        return None
+    if not part.is_Rational:
+        try:
+            part = part.evalf(places + SPARE_PLACES + WHOLE_DIGITS + 30, strict=True)
+        except PrecisionExhausted:
+            return None  # it may be 0 in disguise, so it prints as it stands
+        if not (part.is_Float or part.is_Rational):
+            return None
+        part = sympy.Rational(part)
+    return fmpq(int(part.p), int(part.q))
+
+
+def _stays(part: sympy.Expr, precision: Precision) -> bool:
+    if part.is_Integer:
+        return abs(part.p) < 10**WHOLE_DIGITS
+    if precision.places is not None:
+        return False
+    if part.is_Rational:
+        return part.q <= SHORT_DENOMINATOR and abs(part.p) < SHORT_NUMERATOR
+    plain = not part.has(sympy.Float, sympy.CRootOf) and sympy.count_ops(part) <= 5
+    return plain and all(_stays(atom, precision) for atom in part.atoms(sympy.Rational))
+
+
+def _written(part: sympy.Expr, value: fmpq, neighbours: list[fmpq], places: int) -> Any:
+    inexact = not part.is_Rational
+    if value and not fmpq(1, 10**places) <= abs(value) < 10**WHOLE_DIGITS:
+        return _scientific(value, inexact, neighbours, places)
+    whole = fmpq(_scaled(value, 0))
+    others = [other for other in (*neighbours, whole) if other != value]
+    if inexact:  # two forms of one irrational number agree only to the digits computed
+        others = [o for o in others if abs(o - value) * 10 ** (places + 35) > abs(value)]
+    if not places:
+        others = [other for other in others if other != whole]
+    for shown in range(places, places + SPARE_PLACES + 1):
+        alike = [other for other in others if _scaled(other, shown) == _scaled(value, shown)]
+        if not alike:
+            return _fixed(value, inexact, shown)
+    if whole in alike:
+        return _with_gap(to_sympy(whole), value - whole, inexact, places)
+    base = _fixed(value, inexact, places)
+    # Of two such neighbours the larger carries the gap, unless the other is a short fraction.
+    carried = [other for other in alike if other < value or other.q <= SHORT_DENOMINATOR]
+    return _with_gap(base, value - carried[0], inexact, places) if carried else base
+
+
+def _with_gap(base: Any, gap: fmpq, inexact: bool, places: int) -> Phrase:
+    size: Any = _scientific(abs(gap), inexact, [], places)
+    return Phrase(base, " + " if gap > 0 else " − ", size)
+
+
+def _scaled(value: fmpq, places: int) -> fmpz:
+    """`value × 10^places`, to the nearest integer; a half goes away from 0."""
+    size = (abs(value) * fmpq(10) ** places + fmpq(1, 2)).floor()
+    return -size if value < 0 else size
+
+
+def _fixed(value: fmpq, inexact: bool, places: int, exponent: int = 0) -> Decimal:
+    scaled = _scaled(value, places)
+    text = str(abs(scaled)).zfill(places + 1)
+    digits = "-" * (scaled < 0) + (f"{text[:-places]}.{text[-places:]}" if places else text)
+    return Decimal(digits, exponent, inexact or scaled != value * 10**places)
+
+
+def _scientific(value: fmpq, inexact: bool, neighbours: list[fmpq], places: int) -> Any:
+    exponent = len(str(abs(value.p))) - len(str(value.q))
+    exponent -= abs(value) < fmpq(10) ** exponent
+    unit, least = fmpq(10) ** exponent, max(places - 1, 0)
+    others = [other for other in neighbours if other != value]
+    for shown in range(least, least + SPARE_PLACES + 1):
+        scaled = _scaled(value / unit, shown)
+        alike = [other for other in others if _scaled(other / unit, shown) == scaled]
+        if not alike:
+            carry = abs(scaled) == 10 ** (shown + 1)
+            return _fixed(value / unit / 10**carry, inexact, shown, exponent + carry)
+    base = _scientific(value, inexact, [], places)
+    gap = value - min(alike)
+    return _with_gap(base, gap, inexact, places) if gap > 0 and not inexact else base
