@@ -34,8 +34,10 @@ _LAWS = {
 }
 
 
-def recheck(name: str, orders: tuple[int, ...], verdict: Verdict) -> bool:
+def recheck(claim: str, name: str, orders: tuple[int, ...], verdict: Verdict) -> bool:
     """Whether a verdict on the property `name` (of order k, if `orders` is `(k,)`) is sound."""
+    if verdict.claim != claim or (verdict.undecided and verdict.holds is not None):
+        return False
     subject = verdict.subject
     validity = subject.validity & verdict.assume
     if verdict.witness is not None and (verdict.holds or not _refutes(name, orders, verdict)):

@@ -16,6 +16,7 @@ from belief.capacities.inequalities import Batch, first_failure
 from belief.capacities.recheck import recheck
 from belief.capacities.witnesses import Law, MoebiusMass, Point, Violation, violation
 from belief.capacity import as_table_or_mass
+from belief.errors import InputError
 from belief.focal import FocalSets
 from belief.mass import MassFunction
 from belief.set_function import SetFunction
@@ -41,11 +42,12 @@ class Property:
 def judge(wanted: Property, subject: object, assume: object = None) -> Verdict:
     """Whether a set function, or a model's lower probability, has a property."""
     given, assumed = as_table_or_mass(subject), signs.read_condition(assume)
-    again = partial(recheck, wanted.on_table.__name__, wanted.orders)
+    again = partial(recheck, wanted.claim, wanted.on_table.__name__, wanted.orders)
     numbers = _numbers(given)
     if numbers.is_rational and assumed is sympy.true and given.validity is sympy.true:
         witness = find_witness(wanted, given, {})
         return Verdict(wanted.claim, witness is None, given, again, witness)
+    _refuse_namesakes(given.parameters, assumed)
     validity = given.validity & assumed
     gaps = distinct_gaps(wanted.batches(given), numbers, validity)
     found = signs.decide_all(gaps, ">=", validity, given.parameters)
@@ -61,6 +63,17 @@ def judge(wanted: Property, subject: object, assume: object = None) -> Verdict:
         undecided=found.undecided,
         assume=assumed,
     )
+
+
+def _refuse_namesakes(parameters: frozenset[sympy.Symbol], assumed: sympy.Basic) -> None:
+    """To sympy, symbols of one name with other assumptions are unrelated, and print the same."""
+    names = set(map(str, parameters))
+    for symbol in assumed.free_symbols - parameters:
+        if str(symbol) in names:
+            raise InputError(
+                f"The {symbol} in assume= is not the model's {symbol}: they were made with "
+                "different assumptions. Use the one in `model.parameters`."
+            )
 
 
 def distinct_gaps(

@@ -344,7 +344,9 @@ def test_what_is_not_settled_is_undecided():
     everywhere = belief.check_monotone(table([0, 0]), assume=[X > 1, verdict.subject.validity])
     assert verdict.verify()
     with pytest.raises(belief.UndecidedError):
-        replace(verdict, holds=True, condition=None, region=everywhere.region).verify()
+        replace(
+            verdict, holds=True, condition=None, region=everywhere.region, undecided=False
+        ).verify()
 
 
 def test_poles_are_not_valid():

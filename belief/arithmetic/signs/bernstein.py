@@ -7,6 +7,7 @@ end, `x = a + t` does the same. If those coefficients have one sign, so has the 
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from itertools import islice, product
@@ -14,15 +15,26 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
-from belief.arithmetic.signs.claims import NEGATIVE, NONZERO, POSITIVE, REAL, ZERO, Claim
-from belief.arithmetic.signs.constants import UnknownError
+from belief.arithmetic.signs.claims import (
+    NEGATIVE,
+    NONZERO,
+    POSITIVE,
+    REAL,
+    ZERO,
+    Claim,
+    UnknownError,
+)
 from belief.arithmetic.signs.intervals import END, START, Cut
 from belief.arithmetic.signs.polynomials import Polynomial, true_at
+from belief.arithmetic.signs.products import refuted_by_products
 from belief.arithmetic.signs.roots import simplest_between
 
 Box = dict[int, tuple[Cut, Cut]]
 _MOST_COEFFICIENTS = 50_000  # of one polynomial on one box
 _MOST_CORNERS = 256
+_MOST_HALVINGS = 64  # of each variable; a step costs more as the box's ends get longer
+_MOST_ELEVATIONS = 6
+_EASY_BOXES = 30  # after these, products of the linear claims get their turn
 
 
 def polynomial_point(
@@ -34,8 +46,14 @@ def polynomial_point(
     """
     whole: Box = {place: (START, END) for claim in claims for place in claim.value.variables}
     waiting = deque([(whole, list(claims), 0)])
+    boxes = 0
     while waiting:
+        if (boxes := boxes + 1) == _EASY_BOXES and refuted_by_products(claims, spend):
+            return None
         box, open_claims, depth = waiting.popleft()
+        if depth > _MOST_HALVINGS * len(whole):
+            raise UnknownError
+        spend(2 * len(box) + depth // 8)
         if not _tighten(box, open_claims):
             continue
         unsettled = []
@@ -144,20 +162,54 @@ def _signs_on(polynomial: Polynomial, box: Box, spend: Callable[[int], None]) ->
                 raise UnknownError
             raw = _onto_half_line(raw, place, low, high)
             spend(3 + len(raw) // 4)
-            if low == START:
-                closed = [0] * high[1]
-            else:
-                closed = [0] * (1 - low[1]) + [degree] * high[1]
+            closed = [0] * (1 - low[1]) + [0 if low == START else degree] * high[1]
             if closed:
                 faces[place] = closed
-    coefficients = raw.coeffs()
-    sign = POSITIVE if min(coefficients) > 0 else NEGATIVE if max(coefficients) < 0 else 0
-    if not sign:
-        return REAL
+    if not (sign := _common_sign(raw)):
+        sign = _sign_beside_corner(raw, spend)
+        return sign | (ZERO if faces else 0) if sign else REAL
     # It can vanish only on a closed face, and then on a least one, if no term is left there.
     present = {tuple(powers[place] for place in faces) for powers in raw.monoms()}
     corners = list(islice(product(*faces.values()), _MOST_CORNERS + 1))
     return sign if len(corners) <= _MOST_CORNERS and present.issuperset(corners) else sign | ZERO
+
+
+def _common_sign(raw: fmpq_mpoly) -> int:
+    coefficients = raw.coeffs()
+    return POSITIVE if min(coefficients) > 0 else NEGATIVE if max(coefficients) < 0 else 0
+
+
+def _sign_beside_corner(raw: fmpq_mpoly, spend: Callable[[int], None]) -> int:
+    """The one sign for positive variables of a polynomial that vanishes at a corner, or 0.
+
+    Subdivision never settles `x^2 - x y + y^2` at the origin, where every box looks alike. A
+    power of the sum of the distances from that corner may clear the signs (Pólya's method).
+    """
+    degrees = {place: degree for place, degree in enumerate(raw.degrees()) if degree > 0}
+    if not 2 <= len(degrees) <= 4:
+        return 0
+    terms = {tuple(powers[place] for place in degrees): c for powers, c in raw.terms()}
+    corners = list(product(*((0, degree) for degree in degrees.values())))
+    if len({terms[corner] > 0 for corner in corners if corner in terms}) > 1:
+        return 0
+    variables = [raw.context().gen(place) for place in degrees]
+    elevator = raw.context().constant(1)
+    for corner in (corner for corner in corners if corner not in terms):
+        # At the far end of a range the distance is 1/t, and a monomial clears its denominator.
+        far = math.prod((t for t, end in zip(variables, corner, strict=True) if end), start=1)
+        elevator *= sum(
+            far / t if end else far * t for t, end in zip(variables, corner, strict=True)
+        )
+        if len(elevator) > _MOST_CORNERS:
+            return 0
+    for _ in range(0 if elevator.is_one() else _MOST_ELEVATIONS):
+        if len(raw) * len(elevator) > _MOST_COEFFICIENTS:
+            break
+        raw *= elevator
+        spend(1 + len(raw) // 8)
+        if sign := _common_sign(raw):
+            return sign
+    return 0
 
 
 def _onto_half_line(raw: fmpq_mpoly, place: int, low: Cut, high: Cut) -> fmpq_mpoly:

@@ -16,10 +16,10 @@ from belief.arithmetic.signs.claims import (
     ZERO,
     Claim,
     Formula,
+    UnknownError,
     conjuncts,
     every,
 )
-from belief.arithmetic.signs.constants import UnknownError
 from belief.arithmetic.signs.linear import linear_point
 from belief.arithmetic.signs.polynomials import cases_of, claim, composed, true_at
 from belief.arithmetic.signs.smt import smt_point
@@ -128,7 +128,7 @@ class Search:
         return None
 
     def _solved_equation(self, claims: list[Claim]) -> tuple[int, Any] | None:
-        """A variable that some equation gives as a polynomial in the others, and that polynomial."""
+        """A variable that an equation gives as a polynomial in the others, and that polynomial."""
         for equation in (c.value for c in claims if c.signs == ZERO):
             for place in reversed(equation.variables):
                 slope = equation.raw.derivative(place)

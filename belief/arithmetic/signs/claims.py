@@ -27,6 +27,10 @@ _RELATIONS = {signs: relation for relation, signs in SIGNS.items()}
 _LONG = 40  # sympy's And and Or take too long to tidy more arguments than this
 
 
+class UnknownError(Exception):
+    """The method at hand cannot settle the question within its limit."""
+
+
 def sign_bit(number: Any) -> int:
     """The sign of a rational number, as a set of one sign."""
     return POSITIVE if number > 0 else NEGATIVE if number < 0 else ZERO
@@ -193,7 +197,10 @@ def _signed(term: sympy.Expr) -> sympy.Expr:
 
 def _guards(value: sympy.Expr) -> Iterator[Boolean]:
     """Conditions under which the powers and logarithms in `value` are real."""
-    if not symbols_of(value) or isinstance(value, sympy.Piecewise):
+    if not symbols_of(value):
+        return
+    if isinstance(value, sympy.Piecewise):
+        yield from _branch_guards(value)
         return
     signs = REAL
     if isinstance(value, sympy.log):
@@ -212,3 +219,15 @@ def _guards(value: sympy.Expr) -> Iterator[Boolean]:
     else:
         for part in value.args:
             yield from _guards(part)
+
+
+def _branch_guards(value: sympy.Piecewise) -> Iterator[Boolean]:
+    """That some branch is taken, and its guards. Only a test that is always defined is negated."""
+    earlier: list[Boolean] = []
+    for branch, test in value.args:
+        if not all(leaf.value.is_polynomial() for leaf in claims_in(parse(test))):
+            return
+        if guards := list(_guards(branch)):
+            yield sympy.Or(*earlier, ~test, sympy.And(*guards))
+        earlier.append(test)
+    yield sympy.Or(*earlier)

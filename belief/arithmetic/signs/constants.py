@@ -17,6 +17,7 @@ from belief.arithmetic.signs.claims import (
     Claim,
     Every,
     Formula,
+    UnknownError,
     parse,
     sign_bit,
 )
@@ -34,10 +35,8 @@ _CONSTANTS = {
     sympy.EulerGamma: arb.const_euler,
     sympy.Catalan: arb.const_catalan,
 }
-_FUNCTIONS = {
-    getattr(sympy, name): getattr(arb, name)
-    for name in ["exp", "log", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "erf", "erfc", "gamma"]
-} | {
+_NAMES = "exp log sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc gamma"
+_FUNCTIONS = {getattr(sympy, name): getattr(arb, name) for name in _NAMES.split()} | {
     sympy.loggamma: arb.lgamma,
     sympy.erfinv: arb.erfinv,
     sympy.factorial: lambda x: (x + 1).gamma(),
@@ -46,10 +45,6 @@ _FUNCTIONS = {
 
 class UndefinedError(Exception):
     """The value is proved not to be a real number."""
-
-
-class UnknownError(Exception):
-    """The method at hand cannot settle the question within its limit."""
 
 
 def holds_at(formula: Formula, point: Point) -> bool | None:
@@ -121,6 +116,10 @@ def _applied(function: type, parts: list[sympy.Expr]) -> sympy.Expr:
             parts = [sympy.S.Zero, sympy.Integer(constant_sign(parts[1]).bit_length() - 2)]
         elif base == NEGATIVE and not parts[1].is_Integer:
             raise UndefinedError if parts[1].is_Rational else UnknownError
+    if function is sympy.Pow and first.is_Rational and parts[1].is_Rational:
+        size = max(abs(first.p), first.q).bit_length() - 1
+        if size * abs(parts[1].p) > 16 * SIGN_BITS.value * parts[1].q:
+            raise UnknownError
     if function is sympy.log and constant_sign(first) != POSITIVE:
         raise UndefinedError
     if function is sympy.Mod and constant_sign(parts[1]) == ZERO:

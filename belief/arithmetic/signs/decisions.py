@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -15,14 +15,16 @@ from belief.arithmetic.signs.claims import (
     TRUE,
     Claim,
     Formula,
+    UnknownError,
     every,
     joined,
+    own_signs,
     parse,
     sign_bit,
     symbols_of,
     to_boolean,
 )
-from belief.arithmetic.signs.constants import Point, UnknownError
+from belief.arithmetic.signs.constants import Point
 from belief.arithmetic.signs.groups import Group, split
 from belief.budget import LIMITS
 from belief.errors import InputError, brief
@@ -113,11 +115,23 @@ def _combined(points: list[Point | None]) -> dict[sympy.Symbol, sympy.Expr] | No
     return {symbol: value for point in points if point for symbol, value in point.items()}
 
 
+def no_value_error(conditions: Sequence[Boolean], symbols: Iterable[sympy.Symbol]) -> InputError:
+    """The error for conditions that hold together nowhere, with the likely cause."""
+    remedy = "Loosen assume=, or the assumptions that the symbols were made with."
+    if any(condition is sympy.false for condition in conditions):
+        remedy += " Python reads `x == 1` as False: write `sympy.Eq(x, 1)`."
+    for symbol in symbols:
+        if not own_signs(symbol):
+            return InputError(f"The parameter {symbol} is not real. Make it a real symbol.")
+    shown = " and ".join(map(brief, conditions))
+    return InputError(f"No value of the parameters satisfies {shown}. {remedy}")
+
+
 def _decide(question: Formula, assume: Boolean, symbols: Iterable[sympy.Symbol]) -> Decision:
     groups = split(parse(assume), question, symbols)
     valid = [_attempt(group.valid_point) for group in groups]
     if any(empty for _, empty in valid):
-        raise InputError(f"No value of the parameters satisfies {brief(assume)}.")
+        raise no_value_error([assume], (symbol for group in groups for symbol in group.symbols))
     conditions = [group.condition() for group in groups]
     examples = [
         _attempt(g.example) if g.parts else found for g, found in zip(groups, valid, strict=True)
@@ -169,7 +183,9 @@ _LIMIT_NAMES = (
     "sign_bits",
     "sign_degree",
     "sign_steps",
+    "sign_terms",
     "radical_degree",
+    "root_degree",
     "smt_steps",
     "smt_seconds",
 )

@@ -28,6 +28,7 @@ from belief.arithmetic.signs.claims import (
     Claim,
     Every,
     Formula,
+    UnknownError,
     claims_in,
     either,
     every,
@@ -35,11 +36,11 @@ from belief.arithmetic.signs.claims import (
     parse,
     symbols_of,
 )
-from belief.arithmetic.signs.constants import UndefinedError, UnknownError, finite_ball, value_at
+from belief.arithmetic.signs.constants import UndefinedError, finite_ball, value_at
+from belief.arithmetic.signs.expansion import LARGEST_POWER, is_expanded
 from belief.arithmetic.signs.polynomials import claim, negated, variables_in
 from belief.arithmetic.signs.roots import defining_polynomial, ends_of, to_fmpq, to_rational
 
-_LARGEST_POWER = 200  # a higher power of a sum, or root, is not worth expanding
 _MOST_COMPARED = 8  # terms of one kind whose order is spelled out, pair by pair
 _BOUNDS = {sympy.sin: 1, sympy.cos: 1, sympy.tanh: 1, sympy.erf: 1, sympy.atan: 2}
 
@@ -63,17 +64,12 @@ class Quotient(NamedTuple):
         return self.above * self.below
 
 
-def _is_arithmetic(value: sympy.Expr) -> bool:
-    if value.is_Pow and value.exp.is_Integer:
-        return bool(value.base.is_Symbol or abs(value.exp) <= _LARGEST_POWER)
-    return bool(value.is_Rational or value.is_Symbol or value.is_Add or value.is_Mul)
-
-
 def _is_radical(value: sympy.Expr) -> bool:
     return bool(
         value.is_Pow
         and value.exp.is_Rational
-        and max(abs(value.exp.p), value.exp.q) <= _LARGEST_POWER
+        and not value.exp.is_Integer
+        and max(abs(value.exp.p), value.exp.q) <= LARGEST_POWER
     )
 
 
@@ -101,14 +97,13 @@ class Encoding:
             if (value := waiting.pop()) not in seen:
                 seen.add(value)
                 waiting += _operands(value)
-        terms = [value for value in seen if not _is_arithmetic(value)]
+        terms = [value for value in seen if not is_expanded(value)]
         # A function of unknown domain takes a second variable, whose sign says if it is defined.
         size = len(self.symbols) + sum(1 if _is_case(term) else 2 for term in terms) + 1
         self.ring = fmpq_mpoly_ctx.get(("v", size), "lex")
         self.integers = {place for place, symbol in enumerate(self.symbols) if symbol.is_integer}
         self.relations: dict[int, fmpq_mpoly] = {}
         self.terms: dict[int, sympy.Expr] = {}
-        self.exact = True
         self._one = self.ring.constant(1)
         self._definitions: dict[int, Formula] = {}
         self._roots: dict[tuple[sympy.Expr, int], fmpq_mpoly] = {}
@@ -159,7 +154,7 @@ class Encoding:
         """The value as a quotient of polynomials."""
         if value not in self._known:
             self._known[value] = (
-                self._arithmetic(value) if _is_arithmetic(value) else self._term(value)
+                self._arithmetic(value) if is_expanded(value) else self._term(value)
             )
         return self._known[value]
 
@@ -231,7 +226,6 @@ class Encoding:
                 ]
             )
         else:
-            self.exact = False
             defined, facts = self._facts(value, place, new, parts)
         self._definitions[place] = either([negated(defined), facts])
         return Quotient(new.above, self._one, defined)
@@ -306,6 +300,10 @@ class Encoding:
             return inner, every(
                 [claim(variable + bound, NONNEGATIVE), claim(variable - bound, NONPOSITIVE)]
             )
+        if value.is_Add or value.is_Mul:
+            return inner, TRUE
+        if value.is_Pow and value.exp.is_Integer:
+            return self._high_power(value.exp.p, variable, parts[0])
         perhaps = claim(self._fresh(sympy.S.NaN)[1].above, POSITIVE)
         if value.is_Pow:
             base, exponent = parts
@@ -338,6 +336,24 @@ class Encoding:
                 [negated(positive), claim(variable, POSITIVE)]
             )
         return every([inner, perhaps]), TRUE
+
+    def _high_power(
+        self, exponent: int, variable: fmpq_mpoly, base: Quotient
+    ) -> tuple[Formula, Formula]:
+        """`_facts` for a whole power that is not expanded: its sign, and its side of 1."""
+        cases = []
+        for way in 1, -1:
+            size = variable * way ** (exponent % 2)
+            beyond_one = Quotient(way * base.above, base.below).minus(
+                Quotient(self._one, self._one)
+            )
+            side = _same_sign(size - 1, beyond_one if exponent > 0 else -beyond_one)
+            cases.append(every([claim(way * base.signed, POSITIVE), claim(size, POSITIVE), side]))
+        if exponent < 0:
+            return every([base.defined, claim(base.above, NONZERO)]), either(cases)
+        return base.defined, either(
+            [*cases, every([claim(base.above, ZERO), claim(variable, ZERO)])]
+        )
 
     def _order(self, first: sympy.Expr, second: sympy.Expr) -> Formula:
         """What monotonicity says of two exponentials, logarithms or powers."""

@@ -13,6 +13,7 @@ from sympy.logic.boolalg import Boolean
 from belief.arithmetic.signs import intervals
 from belief.arithmetic.signs.claims import (
     Formula,
+    UnknownError,
     conjuncts,
     every,
     joined,
@@ -20,10 +21,10 @@ from belief.arithmetic.signs.claims import (
     symbols_in,
     to_boolean,
 )
-from belief.arithmetic.signs.constants import Point, UnknownError, holds_at
+from belief.arithmetic.signs.constants import Point, holds_at
 from belief.arithmetic.signs.intervals import Region
 from belief.arithmetic.signs.line import Line
-from belief.arithmetic.signs.roots import to_number
+from belief.arithmetic.signs.roots import Root, to_number
 from belief.arithmetic.signs.space import Space, admits
 from belief.progress import progress
 
@@ -63,7 +64,10 @@ class Group:
         if self._regions is None or self._regions[2]:
             return None
         valid, holding, _ = self._regions
-        return self._tight(holding), self._tight(intervals.without(valid, holding))
+        try:
+            return self._tight(holding), self._tight(intervals.without(valid, holding))
+        except UnknownError:
+            return None
 
     @cached_property
     def _space(self) -> Space:
@@ -71,7 +75,11 @@ class Group:
 
     def _tight(self, region: Region) -> Region:
         step, offset = _lattice(self.symbols[0])
-        return intervals.on_lattice(region, step, offset) if step else region
+        if step:
+            return intervals.on_lattice(region, step, offset)
+        if self.symbols[0].is_rational:
+            return [(a, b) for a, b in region if not (isinstance(a[0], Root) and a[0] == b[0])]
+        return region
 
     def always(self) -> bool:
         """Whether the parts are proved to hold at every valid point."""

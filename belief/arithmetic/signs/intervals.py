@@ -21,7 +21,7 @@ from belief.arithmetic.signs.roots import (
     BOTTOM,
     TOP,
     Infinity,
-    Root,
+    Irrational,
     enclosure,
     real_roots,
     simplest_between,
@@ -154,7 +154,9 @@ def simple_points(region: Region) -> list[Any]:
         if low != high:
             points.append(simplest_between(low, high))
         points += [end for end, closed in ((low, not low_side), (high, high_side)) if closed]
-    return sorted(points, key=lambda p: (1,) if isinstance(p, Root) else (0, p.q, abs(p.p), p < 0))
+    return sorted(
+        points, key=lambda p: (1,) if isinstance(p, Irrational) else (0, p.q, abs(p.p), p < 0)
+    )
 
 
 def to_set(region: Region, step: int = 0, offset: int = 0) -> sympy.Set:

@@ -20,11 +20,11 @@ from belief.arithmetic.signs.claims import (
     Claim,
     Every,
     Formula,
+    UnknownError,
     parse,
 )
-from belief.arithmetic.signs.constants import UnknownError
 from belief.arithmetic.signs.intervals import Cut, Region, merged, overlaps, solve, without
-from belief.arithmetic.signs.radicals import solve_algebraic
+from belief.arithmetic.signs.irrational import solve_irrational
 from belief.arithmetic.signs.roots import to_fmpq
 from belief.budget import Limit
 
@@ -110,7 +110,7 @@ class Line:
         try:
             pieces = self._pieces(formula.value)
         except _NotRationalError:
-            return solve_algebraic(formula, self.symbol, within)
+            return solve_irrational(formula, self.symbol, within)
         return merged(
             interval
             for low, high, piece, _ in overlaps(pieces, within)
@@ -187,7 +187,7 @@ def _extreme(first: Pieces, second: Pieces, signs: int) -> Pieces:
 
 
 def _sum(terms: list[Pieces], window: Region) -> Pieces:
-    """One sweep over the ends of all pieces, so that many break points cost no more than sorting."""
+    """One sweep over the ends of all pieces, so that break points cost no more than sorting."""
     start, end = window[0]
     opening: list[Ratio] = []
     events: list[tuple[Cut, Ratio, int]] = []

@@ -15,11 +15,12 @@ from belief.arithmetic.signs.claims import (
     POSITIVE,
     ZERO,
     Claim,
+    UnknownError,
     difference,
     sign_bit,
     symbols_of,
 )
-from belief.arithmetic.signs.constants import UndefinedError, UnknownError, constant_sign, value_at
+from belief.arithmetic.signs.constants import UndefinedError, constant_sign, value_at
 from belief.arithmetic.signs.decisions import proves
 from belief.errors import InputError
 

@@ -1,39 +1,30 @@
-"""Claims with radicals in one parameter: find where the sign can change, then test each cell."""
+"""Where a value with radicals in one parameter can change its sign."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
-from itertools import groupby
+from typing import Any
 
 import sympy
 from flint import fmpq_poly
 
-from belief.arithmetic.signs.claims import REAL, Claim, claims_in, parse, symbols_of
-from belief.arithmetic.signs.constants import UnknownError, holds_at
+from belief.arithmetic.signs.claims import REAL, Claim, UnknownError, claims_in, parse, symbols_of
 from belief.arithmetic.signs.encoding import Encoding
-from belief.arithmetic.signs.intervals import Region, cells, meet, merged, simple_points
-from belief.arithmetic.signs.roots import real_roots, to_number
+from belief.arithmetic.signs.roots import real_roots
 from belief.budget import Limit
 
-RADICAL_DEGREE = Limit("radical_degree", 64, "conjugates of a value with radicals")
+RADICAL_DEGREE = Limit("radical_degree", 32, "conjugates of a value with radicals")
 
 
-def solve_algebraic(claim: Claim, symbol: sympy.Symbol, within: Region) -> Region:
-    """The part of a region where the claim holds. Raises `UnknownError`.
+def critical_points(value: sympy.Expr, symbol: sympy.Symbol) -> list[Any]:
+    """Points between which the value has one sign or is nowhere defined. Raises `UnknownError`.
 
-    Between the zeros of the radicands, denominators and case tests, the value is continuous or
-    nowhere defined. Between its own zeros too, its sign is constant, so one point decides a cell.
+    Between the zeros of the radicands, denominators and case tests, it is continuous or nowhere
+    defined. Between its own zeros too, its sign cannot change.
     """
-    critical = dict.fromkeys([claim.value, *_critical_values(claim.value)])
-    points = sorted(root for value in critical for root, _ in real_roots(_zeros(value, symbol)))
-    kept = []
-    for cell in meet(cells(point for point, _ in groupby(points)), within):
-        holds = holds_at(claim, {symbol: to_number(simple_points([cell])[0])})
-        if holds is None:
-            raise UnknownError
-        if holds:
-            kept.append(cell)
-    return merged(kept)
+    critical = dict.fromkeys([value, *_critical_values(value)])
+    return [root for part in critical for root, _ in real_roots(_zeros(part, symbol))]
 
 
 def _critical_values(value: sympy.Expr) -> Iterator[sympy.Expr]:
@@ -65,12 +56,12 @@ def _zeros(value: sympy.Expr, symbol: sympy.Symbol) -> fmpq_poly:
     equation = encoding.ring.gen(spare) * below - above
     if set(encoding.terms) != set(encoding.relations):
         raise UnknownError
+    conjugates = math.prod(int(r.degrees()[place]) for place, r in encoding.relations.items())
+    if conjugates > RADICAL_DEGREE.value:
+        raise UnknownError
     for place in sorted(encoding.relations, reverse=True):
-        relation, degrees = encoding.relations[place], equation.degrees()
-        if degrees[place] > 0:
-            if degrees[spare] * relation.degrees()[place] > RADICAL_DEGREE.value:
-                raise UnknownError
-            equation = equation.resultant(relation, place)
+        if equation.degrees()[place] > 0:
+            equation = equation.resultant(encoding.relations[place], place)
     if equation.is_zero():
         raise UnknownError
     least = min(powers[spare] for powers in equation.monoms())

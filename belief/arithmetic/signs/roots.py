@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from functools import lru_cache, total_ordering
 from typing import Any
 
@@ -9,6 +10,11 @@ import flint
 import sympy
 from flint import fmpq, fmpq_poly, fmpz_poly
 
+from belief.arithmetic.signs.claims import UnknownError
+from belief.budget import Limit
+
+ROOT_DEGREE = Limit("root_degree", 150, "as the degree of an algebraic end point")
+_MOST_FACTORS = 8  # a polynomial longer than so many of that degree takes too long to factor
 _VARIABLE = sympy.Dummy("x")  # a parameter of the same name must not be found inside a CRootOf
 
 
@@ -45,11 +51,35 @@ BOTTOM, TOP = Infinity(False), Infinity(True)
 
 
 @total_ordering
-class Root:
-    """The `index`-th real root of an irreducible polynomial of degree 2 or more.
+class Irrational(ABC):
+    """A point strictly between `low` and `high`, which close in when a comparison needs it."""
 
-    It lies strictly between `low` and `high`, which move together when a comparison needs it.
-    """
+    low: fmpq
+    high: fmpq
+
+    @abstractmethod
+    def refine(self) -> None:
+        """Narrow the enclosure."""
+
+    @abstractmethod
+    def number(self) -> sympy.Expr:
+        """The point as a sympy number."""
+
+    def __lt__(self, other: Any) -> bool:
+        if isinstance(other, Infinity):
+            return other.positive
+        if self == other:
+            return False
+        while True:
+            low, high = enclosure(other)
+            if self.high <= low or high <= self.low:
+                return bool(self.high <= low)
+            wider = isinstance(other, Irrational) and high - low > self.high - self.low
+            (other if wider else self).refine()
+
+
+class Root(Irrational):
+    """The `index`-th real root of an irreducible polynomial of degree 2 or more."""
 
     def __init__(self, polynomial: fmpz_poly, index: int, low: fmpq, high: fmpq) -> None:
         self.polynomial, self.index, self.low, self.high = polynomial, index, low, high
@@ -64,39 +94,39 @@ class Root:
             self.high = middle
 
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Root)
-            and self.index == other.index
-            and self.polynomial == other.polynomial
-        )
+        if not isinstance(other, Root):
+            return NotImplemented if isinstance(other, Irrational) else False
+        return self.index == other.index and self.polynomial == other.polynomial
 
-    def __lt__(self, other: Any) -> bool:
-        if isinstance(other, Infinity):
-            return other.positive
-        if self == other:
-            return False
-        while True:
-            low, high = enclosure(other)
-            if self.high <= low or high <= self.low:
-                return bool(self.high <= low)
-            self.refine()
-            if isinstance(other, Root):
-                other.refine()
+    def number(self) -> sympy.Expr:
+        """The root in radicals for a quadratic or a pure power, else as a `CRootOf`."""
+        lead, *middle, last = coefficients = [int(c) for c in reversed(self.polynomial.coeffs())]
+        if len(middle) == 1:
+            width = sympy.sqrt(middle[0] ** 2 - 4 * lead * last) / abs(2 * lead)
+            return sympy.Rational(-middle[0], 2 * lead) + (width if self.index else -width)
+        if not any(middle):
+            size = sympy.root(abs(sympy.Rational(last, lead)), len(middle) + 1)
+            return size if self > 0 else -size
+        return sympy.CRootOf(sympy.Poly(coefficients, _VARIABLE), self.index)
 
 
 def enclosure(point: Any) -> tuple[Any, Any]:
     """Rationals (or infinities) on either side of a point, or the point itself twice."""
-    return (point.low, point.high) if isinstance(point, Root) else (point, point)
+    return (point.low, point.high) if isinstance(point, Irrational) else (point, point)
 
 
 def real_roots(polynomial: fmpq_poly) -> list[tuple[Any, int]]:
-    """The distinct real roots in increasing order, each with its multiplicity."""
+    """The distinct real roots in increasing order, with multiplicities. Raises `UnknownError`."""
     if polynomial.degree() == 1:
         return [(-polynomial[0] / polynomial[1], 1)]
+    if polynomial.degree() > _MOST_FACTORS * ROOT_DEGREE.value:
+        raise UnknownError
     found: list[tuple[Any, int]] = []
     for factor, multiplicity in polynomial.numer().factor()[1]:
         if factor.degree() == 1:
             found.append((fmpq(-factor[0], factor[1]), multiplicity))
+        elif factor.degree() > ROOT_DEGREE.value:
+            raise UnknownError
         else:
             found += [(root, multiplicity) for root in _irrational_roots(tuple(factor.coeffs()))]
     return sorted(found)
@@ -105,25 +135,16 @@ def real_roots(polynomial: fmpq_poly) -> list[tuple[Any, int]]:
 @lru_cache(maxsize=1024)
 def _irrational_roots(coefficients: tuple[Any, ...]) -> list[Root]:
     polynomial = fmpz_poly(list(coefficients))
-    # FLINT certifies that the balls are disjoint, and gives real roots an exact zero imaginary part.
+    # FLINT certifies that the balls are disjoint, and that those on the real axis hold real roots.
     ends = sorted(ends_of(z.real) for z, _ in polynomial.complex_roots() if z.imag.is_zero())
     return [Root(polynomial, index, *pair) for index, pair in enumerate(ends)]
 
 
 def to_number(point: Any) -> sympy.Expr:
-    """A point of the line as a sympy number: in radicals for quadratics and pure powers."""
+    """A point of the line as a sympy number."""
     if isinstance(point, Infinity):
         return sympy.oo if point.positive else -sympy.oo
-    if not isinstance(point, Root):
-        return to_rational(point)
-    lead, *middle, last = coefficients = [int(c) for c in reversed(point.polynomial.coeffs())]
-    if len(middle) == 1:
-        width = sympy.sqrt(middle[0] ** 2 - 4 * lead * last) / abs(2 * lead)
-        return sympy.Rational(-middle[0], 2 * lead) + (width if point.index else -width)
-    if not any(middle):
-        size = sympy.root(abs(sympy.Rational(last, lead)), len(middle) + 1)
-        return size if point > 0 else -size
-    return sympy.CRootOf(sympy.Poly(coefficients, _VARIABLE), point.index)
+    return point.number() if isinstance(point, Irrational) else to_rational(point)
 
 
 def defining_polynomial(root: sympy.CRootOf) -> fmpq_poly:

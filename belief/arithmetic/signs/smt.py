@@ -9,8 +9,7 @@ from typing import Any
 from flint import fmpq, fmpq_poly
 
 from belief.arithmetic.signs import claims
-from belief.arithmetic.signs.claims import Claim, Every, Formula
-from belief.arithmetic.signs.constants import UnknownError
+from belief.arithmetic.signs.claims import Claim, Every, Formula, UnknownError
 from belief.arithmetic.signs.polynomials import variables_in
 from belief.arithmetic.signs.roots import real_roots
 from belief.budget import Limit

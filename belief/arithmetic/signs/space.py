@@ -15,17 +15,21 @@ from belief.arithmetic.signs import claims
 from belief.arithmetic.signs.cases import Search
 from belief.arithmetic.signs.claims import (
     FALSE,
+    NONZERO,
+    POSITIVE,
     TRUE,
+    ZERO,
     Claim,
     Every,
     Formula,
+    UnknownError,
     conjuncts,
     every,
     joined,
     related,
     to_boolean,
 )
-from belief.arithmetic.signs.constants import Point, UnknownError, holds_at
+from belief.arithmetic.signs.constants import Point, holds_at
 from belief.arithmetic.signs.encoding import Encoding
 from belief.arithmetic.signs.polynomials import Polynomial, claim, negated, variables_in
 from belief.arithmetic.signs.roots import to_number
@@ -35,10 +39,8 @@ SHORTENING_STEPS = Limit("shortening_steps", 1_000_000, "steps to remove implied
 
 _MOST_UNKNOWN = 4  # questions left open before no more are asked
 _MOST_SAMPLES = 120
-_SAMPLES = [
-    sympy.Rational(text)
-    for text in ["1/2", "0", "1", "2", "1/4", "3/4", "3/2", "3", "-1", "1/10", "9/10", "4", "5", "-1/2", "10", "1/100", "99/100", "-2", "100", "-10"]
-]
+_SIMPLE = "1/2 0 1 2 1/4 3/4 3/2 3 -1 1/10 9/10 4 5 -1/2 10 1/100 99/100 -2 100 -10"
+_SAMPLES = [sympy.Rational(text) for text in _SIMPLE.split()]
 _DENOMINATORS = (1, 2, 3, 4, 5, 6, 8, 10, 20, 100, 1000, 10**6)
 
 
@@ -152,7 +154,11 @@ class Space:
                 )
                 self._factor_signs[factor] = next(proved, 0)
             rest *= (self._factor_signs[factor] or factor.raw) ** (2 - power % 2)
-        return claim(rest, formula.signs)
+        reduced = claim(rest, formula.signs)
+        if isinstance(reduced, Claim) and all(power == 2 for _, power in reduced.value.factors):
+            signs = (reduced.signs & ZERO) | (NONZERO if reduced.signs & POSITIVE else 0)
+            return claim(reduced.value.raw.sqrt(), signs)
+        return reduced
 
     def _drop_factors(self, part: Formula) -> None:
         """Replace a product by one with a factor less, while the other parts make them the same."""

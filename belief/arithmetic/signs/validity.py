@@ -9,6 +9,7 @@ import numpy as np
 import sympy
 from sympy.logic.boolalg import Boolean
 
+from belief.arithmetic.reading import exact_floats
 from belief.arithmetic.signs.claims import (
     FALSE,
     REAL,
@@ -29,7 +30,7 @@ from belief.arithmetic.signs.claims import (
     to_boolean,
 )
 from belief.arithmetic.signs.constants import holds_at
-from belief.arithmetic.signs.decisions import all_related, decide, is_empty
+from belief.arithmetic.signs.decisions import all_related, decide, is_empty, no_value_error
 from belief.arithmetic.signs.groups import split
 from belief.errors import InputError, InputTypeError, brief
 
@@ -41,21 +42,20 @@ def read_condition(assume: object) -> Boolean:
     >>> from belief.arithmetic.signs import read_condition
     >>> x = Symbol("x")
     >>> read_condition([x > 0, x <= 0.1])
-    (x > 0) & (x <= 1/10)
+    (x <= 1/10) & (x > 0)
     """
     if assume is None or isinstance(assume, bool | np.bool_):
         return sympy.true if assume is None or assume else sympy.false
     if isinstance(assume, Boolean):
         if assume.has(sympy.Float):
-            from belief.arithmetic.reading import exact_floats
-
             assume = exact_floats(assume)
         parse(assume)  # refuses what is not about real parameters
         return assume
     if isinstance(assume, Iterable) and not isinstance(assume, str | bytes | Mapping | sympy.Set):
         return joined(sympy.And, map(read_condition, assume))
     raise InputTypeError(
-        f"`assume` must be a sympy condition such as `x <= 1`, or a list of them, not {brief(assume)}."
+        "`assume` must be a sympy condition such as `x <= 1`, or a list of them, "
+        f"not {brief(assume)}."
     )
 
 
@@ -112,9 +112,7 @@ def conjoin(*validities: Boolean) -> Boolean:
 def _conjoined(validities: tuple[Boolean, ...]) -> Boolean:
     result = _shortened(every(map(parse, validities)))
     if result is sympy.false:
-        raise InputError(
-            f"No value of the parameters satisfies {' and '.join(map(brief, validities))}."
-        )
+        raise no_value_error(validities, (s for v in validities for s in v.free_symbols))
     return result
 
 
@@ -128,10 +126,10 @@ def substitute(validity: Boolean, values: Mapping[sympy.Symbol, sympy.Expr]) -> 
     >>> from belief.arithmetic.signs import substitute
     >>> e, t = Symbol("e", positive=True), Symbol("t")
     >>> substitute(e <= 1, {e: 2 * t})
-    (t > 0) & (t <= 1/2)
+    (t <= 1/2) & (t > 0)
     >>> substitute(e <= 1, {e: 2})
     Traceback (most recent call last):
-    belief.errors.InputError: The model is not valid at e = 2. It is valid for e in Interval.Lopen(0, 1).
+    belief.errors.InputError: The model is not valid at e = 2. ... e in Interval.Lopen(0, 1).
     """
     exact = {symbol: sympy.sympify(value, strict=True) for symbol, value in values.items()}
     demands = [_declared(symbol, value) for symbol, value in exact.items()]
