@@ -1,0 +1,142 @@
+"""A condition on two parameters in floats: its truth on a grid, its curves and its corners."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, reduce
+from typing import Any
+
+import numpy as np
+import sympy
+
+from belief.arithmetic.signs.claims import (
+    NEGATIVE,
+    POSITIVE,
+    ZERO,
+    Claim,
+    Every,
+    Formula,
+    claims_in,
+)
+from belief.budget import Limit
+from belief.errors import InputError, brief
+
+PLOT_CURVES = Limit("plot_curve_degrees", 150, "degrees of curves in all")
+NEARLY_ZERO = 1e-9
+
+
+class Plane:
+    """Formulas on two symbols, with each claim split into factors, whose zeros are the curves.
+
+    A point on a curve is never exactly on it in floats, so its factor's sign is given, not
+    computed. That is how borders, and regions without area, are told apart from their sides.
+    """
+
+    def __init__(self, formulas: Sequence[Formula], symbols: Sequence[sympy.Symbol]) -> None:
+        self.symbols = symbols
+        claims = {claim.value for formula in formulas for claim in claims_in(formula)}
+        self._parts = {value: _factored(value) for value in claims}
+        found = {factor for parts in self._parts.values() for factor, _ in parts}
+        self._functions = {factor: _in_floats(factor, symbols) for factor in found}
+        self.curves = sorted((f for f in found if f.free_symbols), key=sympy.default_sort_key)
+        self._polynomials = {
+            curve: sympy.Poly(curve, *symbols)
+            for curve in self.curves
+            if curve.is_polynomial(*symbols)
+        }
+        degrees = sum(p.total_degree() - 1 for p in self._polynomials.values()) + len(self.curves)
+        PLOT_CURVES.check(degrees, "This region", "Plot fewer verdicts, or fix a parameter.")
+
+    def value(self, factor: sympy.Expr, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """The factor at each point; NaN where it is not real."""
+        with np.errstate(all="ignore"):
+            return np.broadcast_to(np.asarray(self._functions[factor](x, y), float), np.shape(x))
+
+    def truth(
+        self,
+        formula: Formula,
+        x: np.ndarray,
+        y: np.ndarray,
+        given: Mapping[sympy.Expr, int] | None = None,
+        closed: bool = False,
+    ) -> np.ndarray:
+        """Where a formula holds, if some factors have `given` signs. `closed` admits borders."""
+
+        @cache
+        def sign(factor: sympy.Expr) -> np.ndarray:
+            found = np.sign(self.value(factor, x, y))
+            return np.full_like(found, given[factor]) if given and factor in given else found
+
+        def holds(part: Formula) -> np.ndarray:
+            if not isinstance(part, Claim):
+                join = np.logical_and if isinstance(part, Every) else np.logical_or
+                return reduce(join, map(holds, part.parts), np.full(np.shape(x), join.identity))
+            with np.errstate(all="ignore"):
+                product = np.prod([sign(f) ** power for f, power in self._parts[part.value]], 0)
+            bits = {-1: NEGATIVE, 0: ZERO, 1: POSITIVE}
+            allowed = part.signs | ZERO * closed
+            return np.isin(product, [value for value, bit in bits.items() if bit & allowed])
+
+        return holds(formula)
+
+    def holds_at_corner(self, formula: Formula, corner: np.ndarray, closed: bool = False) -> bool:
+        """`truth` at a point where curves meet."""
+        x, y = corner[:1], corner[1:]
+        through = {curve: 0 for curve in self._polynomials if self._passes(curve, corner)}
+        return bool(self.truth(formula, x, y, through, closed)[0])
+
+    def corners(self) -> list[np.ndarray]:
+        """The points where rational curves cross, turn back, or stand alone."""
+        curves = [p for p in self._polynomials.values() if p.domain.is_ZZ or p.domain.is_QQ]
+        pairs = [(p, p.diff(symbol)) for p in curves for symbol in self.symbols]
+        points = {
+            point
+            for first, second in [*pairs, *itertools.combinations(curves, 2)]
+            if not second.is_ground
+            for point in itertools.product(*(_meetings(first, second, s) for s in self.symbols))
+            if _vanishes(first, point) and _vanishes(second, point)
+        }
+        return [np.array(point) for point in sorted(points)]
+
+    def _passes(self, curve: sympy.Expr, point: np.ndarray) -> bool:
+        return _vanishes(self._polynomials[curve], point)
+
+
+def _factored(value: sympy.Expr) -> list[tuple[sympy.Expr, float]]:
+    top, bottom = sympy.fraction(sympy.together(value.doit()))
+    parts: list[tuple[sympy.Expr, float]] = []
+    for side, direction in ((top, 1.0), (bottom, -1.0)):
+        rational = all(atom.is_Rational for atom in side.atoms() if not atom.is_Symbol)
+        plain = rational and side.free_symbols and side.is_polynomial()
+        constant, factors = sympy.Poly(side).factor_list() if plain else (side, [])
+        parts.append((sympy.sign(constant) if plain else side, direction))
+        parts += [(factor.as_expr(), direction * power) for factor, power in factors]
+    return parts
+
+
+def _in_floats(value: sympy.Expr, symbols: Sequence[sympy.Symbol]) -> Callable[..., Any]:
+    # The users' names stay out of the code that lambdify writes.
+    safe = [sympy.Dummy() for _ in symbols]
+    changes = {root: root.evalf() for root in value.atoms(sympy.CRootOf)}
+    if value.atoms(sympy.core.function.AppliedUndef):
+        raise InputError(f"{brief(value)} holds an unknown function, so it cannot be drawn.")
+    changed = value.xreplace({**changes, **dict(zip(symbols, safe, strict=True))})
+    return sympy.lambdify(safe, changed, ["scipy", "numpy"])  # type: ignore[no-any-return]
+
+
+def _meetings(first: sympy.Poly, second: sympy.Poly, symbol: sympy.Symbol) -> list[float]:
+    """The values of one symbol at which two curves can meet."""
+    (other,) = set(first.gens) - {symbol}
+    resultant = first.reorder(other, symbol).resultant(second.reorder(other, symbol))
+    if resultant.is_ground:
+        return []
+    brackets = resultant.sqf_part().intervals(eps=sympy.Rational(1, 10**30), sqf=True, fast=True)
+    return [float((low + high) / 2) for low, high in brackets]
+
+
+def _vanishes(curve: sympy.Poly, point: Any) -> bool:
+    """Whether the terms cancel at a point, as nearly as floats can tell."""
+    with np.errstate(all="ignore"):
+        terms = [float(c) * np.prod(np.power(point, powers)) for powers, c in curve.terms()]
+        return bool(abs(sum(terms)) <= NEARLY_ZERO * sum(map(abs, terms)))

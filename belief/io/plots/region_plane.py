@@ -1,0 +1,158 @@
+"""Regions of two parameters, as shaded areas, curves and points."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import sympy
+
+from belief.arithmetic import signs
+from belief.arithmetic.signs.claims import Claim, Formula, either, every, own_signs, parse
+from belief.errors import InputError
+from belief.io.plots.canvas import canvas
+from belief.io.plots.plane_geometry import Plane
+from belief.io.plots.style import GREY, PALE, TEXT, Style, add_legend, next_style, plain, tidy
+from belief.io.plots.window import Range, Region, window
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+CELLS = 400
+NEAR_CELLS = 3
+_SHIFTS = (0.5**0.5, 0.2**0.5)
+"""Irrational parts of a cell, which keep the grid off the curves."""
+
+
+def draw_plane(
+    ax: Axes | None, regions: list[Region], symbols: list[sympy.Symbol], given: list[Range | None]
+) -> Axes:
+    """The valid values in grey, and over them each region, with equal ones drawn once."""
+    from matplotlib.colors import to_rgba
+    from matplotlib.patches import Rectangle
+
+    for symbol in symbols:
+        if symbol.is_integer:
+            raise InputError(
+                f"{symbol} is an integer, so the region has no area to shade. "
+                "Put in each of its values with subs, and plot the verdicts together."
+            )
+    declared = every(Claim(symbol, own_signs(symbol)) for symbol in symbols)
+    valid = every([declared, either(parse(region.valid) for region in regions)])
+    names, examples = defaultdict(list), {}
+    for region in regions:
+        found = signs.decide(region.condition, region.valid, symbols)
+        formula = every([declared, parse(region.valid), parse(found.condition)])
+        names[formula].append(region.name + " (nowhere)" * (found.holds is False))
+        examples[formula] = [_point(at, symbols) for at in (found.example, found.counterexample)]
+    plane = Plane([valid, *names], symbols)
+    corners = plane.corners()
+    borders = [p for p in corners if plane.holds_at_corner(valid, p, closed=True)]
+    spare = [point for pair in examples.values() for point in pair if point is not None]
+    shown = _windows(plane, valid, borders + spare, given)
+    picture = _Picture(plane, shown, corners)
+    with canvas(ax, 4.2, 4.2) as ax:
+        picture.draw(ax, valid, Style(GREY, "", "-", ""), None, {"facecolor": PALE})
+        ax.add_artist(Rectangle((0, 0), 0, 0, color=PALE, label="valid values", gid="guide"))
+        for formula, named in names.items():
+            style, example = next_style(ax), examples[formula][0]
+            fill: Any = {"facecolor": to_rgba(style.colour, 0.15), "hatch": style.hatch}
+            fill["edgecolor"] = to_rgba(style.colour, 0.6)
+            has_area = picture.draw(ax, formula, style, example, fill)
+            label = ",\n".join(named)
+            if has_area:
+                ax.add_artist(Rectangle((0, 0), 0, 0, label=label, **fill))
+            else:
+                nowhere = {"marker": "", "linestyle": ""} if formula == parse(sympy.false) else {}
+                ax.plot([], [], label=label, **{**style.points, **nowhere})
+        ax.set(xlim=shown[0], ylim=shown[1])
+        ax.set_xlabel(plain(symbols[0]), **TEXT)
+        ax.set_ylabel(plain(symbols[1]), **TEXT)
+        tidy(ax)
+        add_legend(ax)
+    return ax
+
+
+def _point(values: Any, symbols: list[sympy.Symbol]) -> np.ndarray | None:
+    return None if values is None else np.array([float(values[symbol]) for symbol in symbols])
+
+
+def _windows(
+    plane: Plane, valid: Formula, landmarks: list[np.ndarray], given: list[Range | None]
+) -> list[Range]:
+    """Around the landmarks, and further on each side that the valid values cross."""
+    values = np.reshape(landmarks, (-1, 2)).T.tolist()
+    near = [window(along, (False, False)) for along in values]
+    shown = []
+    for axis, along in enumerate(values):
+        across = np.linspace(*window(values[1 - axis], (True, True)), CELLS)
+        sides = [(np.full(CELLS, edge), across)[:: -1 if axis else 1] for edge in near[axis]]
+        goes_on = [bool(plane.truth(valid, x, y).any()) for x, y in sides]
+        shown.append(given[axis] or window(along, goes_on))
+    return shown
+
+
+class _Picture:
+    """A grid over the window, and the curves that cross it."""
+
+    def __init__(self, plane: Plane, shown: list[Range], corners: list[np.ndarray]) -> None:
+        from contourpy import contour_generator
+
+        self.plane, self.corners = plane, corners
+        self.cell = np.array([(high - low) / CELLS for low, high in shown])
+        self.x, self.y = np.meshgrid(
+            *(
+                low + cell * (np.arange(-1, CELLS + 1) + shift)
+                for (low, _), cell, shift in zip(shown, self.cell, _SHIFTS, strict=True)
+            )
+        )
+        self.lines: list[tuple[sympy.Expr, Any]] = [
+            (curve, line)
+            for curve in plane.curves
+            for line in contour_generator(self.x, self.y, plane.value(curve, self.x, self.y)).lines(
+                0
+            )
+        ]
+
+    def draw(
+        self, ax: Axes, formula: Formula, style: Style, example: np.ndarray | None, fill: Any
+    ) -> bool:
+        """Draw a region, and say whether any area of it showed."""
+        inside = self.plane.truth(formula, self.x, self.y)
+        name = "holds" if style.marker else "valid"
+        if inside.any():
+            from contourpy import FillType, contour_generator
+            from matplotlib.patches import PathPatch
+            from matplotlib.path import Path
+
+            outline = contour_generator(self.x, self.y, inside * 1.0, fill_type=FillType.OuterCode)
+            rings: Any = outline.filled(0.5, 2)
+            path = Path(np.concatenate(rings[0]), np.concatenate(rings[1]))
+            ax.add_artist(PathPatch(path, linewidth=0, gid=name, **fill))
+        drawn = [np.column_stack([self.x[inside], self.y[inside]])]
+        for included, line in self._borders(formula):
+            look: Any = {"color": style.colour, "linewidth": 2 if style.marker else 0.8}
+            meaning = f"{name} {'closed' if included else 'open'}"
+            ax.plot(*line.T, "-" if included else "--", gid=meaning, **look)
+            drawn += [line] * included
+        points = [p for p in self.corners if self.plane.holds_at_corner(formula, p)]
+        for point in points + ([] if example is None else [example]):
+            reach = NEAR_CELLS * self.cell
+            if not any((abs(part - point) <= reach).all(axis=1).any() for part in drawn):
+                marker = {**style.points, "marker": style.marker or "."}
+                ax.plot(*point[:, None], linestyle="", gid=f"{name} point", zorder=3, **marker)
+                drawn.append(point[None])
+        return bool(inside.any())
+
+    def _borders(self, formula: Formula) -> Iterator[tuple[bool, np.ndarray]]:
+        """The parts of each curve that differ from one of its sides, with NaN for the others."""
+        for curve, line in self.lines:
+            below, on, above = (
+                self.plane.truth(formula, line[:, 0], line[:, 1], {curve: sign})
+                for sign in (-1, 0, 1)
+            )
+            for included, part in ((True, on & ~(below & above)), (False, ~on & (below | above))):
+                if part.any():
+                    yield included, np.where(part[:, None], line, np.nan)
