@@ -24,7 +24,7 @@ WHOLE_DIGITS = 15  # a larger number is written with a power of ten
 
 @dataclass(frozen=True)
 class Precision:
-    """`exact` rounds nothing. Without `places`, short fractions and radicals stay as they are."""
+    """`exact` rounds nothing. Without `places`, short fractions stay as they are."""
 
     exact: bool = False
     places: int | None = None
@@ -50,12 +50,15 @@ def settle(row: Sequence[Cell], precision: Precision, gaps: bool = True) -> list
         return cells
     places = DEFAULT_PLACES if precision.places is None else precision.places
     parts = [part for cell in cells for part in _parts(cell)]
-    found = [(i, v) for i, part in enumerate(parts) if (v := _value(part, places)) is not None]
-    for turn, (i, _) in enumerate(found):
-        part = parts[i]
-        if not _stays(part, precision):
-            near = [found[t] for t in (turn - 1, turn + 1) if 0 <= t < len(found)]
-            written = _written(part, found[turn][1], [v for _, v in near], places)
+    in_sentence = [isinstance(cell, Phrase) for cell in cells for _ in _parts(cell)]
+    found = [(i, p, v) for i, p in enumerate(parts) if (v := _value(p, places)) is not None]
+    for turn, (i, part, value) in enumerate(found):
+        if not _stays(part, precision, in_sentence[i]):
+            whole = _scaled(value, 0)
+            near = [(to_sympy(whole), fmpq(whole))]
+            near += [found[t][1:] for t in (turn - 1, turn + 1) if 0 <= t < len(found)]
+            to_whole, *others = (value - _gap(part, value, *other, places) for other in near)
+            written = _written(value, not part.is_Rational, to_whole, others, places)
             parts[i] = written if gaps or isinstance(written, Decimal) else part
     return list(_regrouped(cells, parts))
 
@@ -100,7 +103,7 @@ def _value(part: Any, places: int) -> fmpq | None:
         return None
     if not part.is_Rational:
         try:
-            part = part.evalf(places + SPARE_PLACES + WHOLE_DIGITS + 30, strict=True)
+            part = part.evalf(places + SPARE_PLACES + WHOLE_DIGITS + 30, maxn=1000, strict=True)
         except PrecisionExhausted:
             return None  # it may be 0 in disguise, so it prints as it stands
         if not (part.is_Float or part.is_Rational):
@@ -109,33 +112,38 @@ def _value(part: Any, places: int) -> fmpq | None:
     return fmpq(int(part.p), int(part.q))
 
 
-def _stays(part: sympy.Expr, precision: Precision) -> bool:
+def _gap(part: sympy.Expr, value: fmpq, other: sympy.Expr, known: fmpq, places: int) -> fmpq:
+    """`part - other`. A gap below the digits of `value` and `known` is evaluated by itself."""
+    gap = value - known
+    if (part.is_Rational and other.is_Rational) or abs(gap) * 10 ** (places + 30) > abs(value):
+        return gap
+    return _value(part - other, places) or fmpq(0)
+
+
+def _stays(part: sympy.Expr, precision: Precision, in_sentence: bool) -> bool:
     if part.is_Integer:
         return abs(part.p) < 10**WHOLE_DIGITS
     if precision.places is not None:
         return False
     if part.is_Rational:
         return part.q <= SHORT_DENOMINATOR and abs(part.p) < SHORT_NUMERATOR
-    plain = not part.has(sympy.Float, sympy.CRootOf) and sympy.count_ops(part) <= 5
-    return plain and all(_stays(atom, precision) for atom in part.atoms(sympy.Rational))
+    # A short radical is itself the answer where it ends a region, so a sentence keeps it.
+    if not in_sentence or part.has(sympy.Float, sympy.CRootOf, sympy.Function):
+        return False
+    rationals = part.atoms(sympy.Rational)
+    return sympy.count_ops(part) <= 6 and all(_stays(r, precision, True) for r in rationals)
 
 
-def _written(part: sympy.Expr, value: fmpq, neighbours: list[fmpq], places: int) -> Any:
-    inexact = not part.is_Rational
+def _written(value: fmpq, inexact: bool, whole: fmpq, neighbours: list[fmpq], places: int) -> Any:
     if value and not fmpq(1, 10**places) <= abs(value) < 10**WHOLE_DIGITS:
         return _scientific(value, inexact, neighbours, places)
-    whole = fmpq(_scaled(value, 0))
-    others = [other for other in (*neighbours, whole) if other != value]
-    if inexact:  # two forms of one irrational number agree only to the digits computed
-        others = [o for o in others if abs(o - value) * 10 ** (places + 35) > abs(value)]
-    if not places:
-        others = [other for other in others if other != whole]
+    others = [other for other in (*neighbours, *[whole] * bool(places)) if other != value]
     for shown in range(places, places + SPARE_PLACES + 1):
         alike = [other for other in others if _scaled(other, shown) == _scaled(value, shown)]
         if not alike:
             return _fixed(value, inexact, shown)
     if whole in alike:
-        return _with_gap(to_sympy(whole), value - whole, inexact, places)
+        return _with_gap(to_sympy(_scaled(value, 0)), value - whole, inexact, places)
     base = _fixed(value, inexact, places)
     # Of two such neighbours the larger carries the gap, unless the other is a short fraction.
     carried = [other for other in alike if other < value or other.q <= SHORT_DENOMINATOR]
@@ -173,4 +181,4 @@ def _scientific(value: fmpq, inexact: bool, neighbours: list[fmpq], places: int)
             return _fixed(value / unit / 10**carry, inexact, shown, exponent + carry)
     base = _scientific(value, inexact, [], places)
     gap = value - min(alike)
-    return _with_gap(base, gap, inexact, places) if gap > 0 and not inexact else base
+    return _with_gap(base, gap, inexact, places) if gap > 0 else base
