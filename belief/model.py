@@ -11,6 +11,7 @@ import sympy
 from belief.arithmetic import signs
 from belief.arithmetic.reading import read_substitution
 from belief.arithmetic.scaled import ScaledArray
+from belief.display import Displayed
 from belief.errors import InputTypeError, brief
 from belief.frame import Event, Frame, Gamble, Label
 from belief.frozen import Frozen
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from belief.mass import MassFunction
 
 
-class Parametric(Frozen, ABC):
+class Parametric(Displayed, Frozen, ABC):
     """Something on a frame whose numbers may hold symbols."""
 
     frame: Frame

@@ -8,11 +8,12 @@ from typing import Any
 
 import sympy
 
+from belief.display import Displayed
 from belief.errors import CredalkitError, LimitError, UndecidedError
 
 
 @dataclass(frozen=True, repr=False)
-class Verdict:
+class Verdict(Displayed):
     """Whether `subject` has a property.
 
     `holds` is True (for all valid parameter values), False (for none) or None. It is None when the

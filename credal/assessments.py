@@ -16,6 +16,7 @@ from belief.arithmetic.arrays import read_array
 from belief.arithmetic.reading import Number, number
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
+from belief.display import Displayed
 from belief.errors import InputError, InputTypeError, brief
 from belief.frame import Event, Frame, FrameLike, Gamble, as_frame
 from belief.masks import mask_array, membership
@@ -27,7 +28,7 @@ SHOWN_RULES = 8
 
 
 @dataclass(frozen=True, repr=False)
-class Assessment:
+class Assessment(Displayed):
     """Bounds on the expectation of `gamble`, or if that is None on the probability of `event`.
 
     Make one with `probability` or `expectation`. A bound or `given` that is None was not stated.

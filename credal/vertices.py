@@ -13,6 +13,7 @@ from flint import fmpq
 from belief.arithmetic.reading import ratio
 from belief.arithmetic.scaled import SPARE_DENOMINATOR_BITS, Kind, ScaledArray
 from belief.budget import Limit
+from belief.display import Displayed
 from belief.frozen import Frozen
 from credal.polyhedra import extreme_points
 from credal.polyhedra.integers import narrowed, over_one_denominator, primitive
@@ -24,7 +25,7 @@ SHOWN_VERTICES = 12
 _ROWS_AT_ONCE = 4096
 
 
-class Vertices(Frozen, Sequence[Point]):
+class Vertices(Displayed, Frozen, Sequence[Point]):
     """A sequence of distributions, each a tuple of sympy numbers in frame order.
 
     Row i is kept as `numerators[i] / denominators[i]`, and becomes a tuple only when it is read.

@@ -11,6 +11,7 @@ import sympy
 from belief.arithmetic import signs
 from belief.capacities import checks
 from belief.capacity import as_table_or_mass
+from belief.display import Displayed
 from belief.mass import MassFunction
 from belief.model import Model
 from belief.set_function import SetFunction
@@ -46,7 +47,7 @@ def monotonicity_order(subject: SetFunction | Model, *, assume: Any = None) -> s
 
 
 @dataclass(frozen=True, repr=False)
-class Properties(Mapping[str, Verdict]):
+class Properties(Displayed, Mapping[str, Verdict]):
     """Verdicts by the name of their property, and the `order` of monotonicity."""
 
     verdicts: tuple[tuple[str, Verdict], ...]

@@ -8,6 +8,7 @@ from typing import Any
 
 import sympy
 
+from belief.display import Displayed
 from belief.frame import Label
 from credal.decision.acts import Problem, undecided
 
@@ -28,7 +29,7 @@ class Rejection:
 
 
 @dataclass(frozen=True, repr=False)
-class Decision:
+class Decision(Displayed):
     """The acts that a rule keeps, and why it rejects each of the others."""
 
     rule: str

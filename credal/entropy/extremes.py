@@ -11,6 +11,7 @@ from flint import arb, ctx, fmpq
 
 from belief.arithmetic.reading import Number, to_sympy
 from belief.arithmetic.scaled import ScaledArray
+from belief.display import Displayed
 from belief.evidence.irrational import in_base, log_sum, read_base
 from belief.frame import Label
 from belief.model import Model
@@ -25,7 +26,7 @@ FLOAT_MARGIN = 1e-9  # a float entropy of a million labels errs by less than 1e-
 
 
 @dataclass(frozen=True, repr=False)
-class Entropy:
+class Entropy(Displayed):
     """`value` is the exact entropy of `distribution`, which belongs to the model.
 
     The extreme is proved to lie within `error` of `value`; an `error` of 0 means that it is exact.
