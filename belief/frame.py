@@ -16,6 +16,7 @@ from belief.arithmetic.arrays import as_sequence, read_array
 from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
+from belief.display import Displayed
 from belief.errors import FrameMismatchError, InputError, InputTypeError, LabelError, brief
 from belief.frozen import Frozen
 from belief.masks import mask_array, membership, positions
@@ -26,9 +27,10 @@ Gamble: TypeAlias = Mapping[Any, Number] | Sequence[Number] | np.ndarray | Scale
 FrameLike: TypeAlias = Iterable[Hashable]
 
 FRAME_LABELS = Limit("frame_labels", 2_000_000, "labels")
+MANY_LABELS = 256  # past this, setting the bits of a mask one at a time is slow
 
 
-class Frame(Frozen):
+class Frame(Displayed, Frozen):
     """A finite list of distinct, hashable labels: the outcomes, of which exactly one is true.
 
     Two frames are equal when they have the same labels in the same order.
@@ -126,6 +128,8 @@ class Frame(Frozen):
             return 1 << self.index(event)
         if isinstance(event, Mapping) or getattr(event, "dtype", None) == np.bool_:
             raise InputTypeError(f"An event is a collection of labels, not {brief(event)}.")
+        if len(places) > MANY_LABELS:
+            return self._long_mask(list(event))
         mask = 0
         for label in event:
             try:
@@ -133,6 +137,15 @@ class Frame(Frozen):
             except (KeyError, TypeError):
                 self.index(label)
         return mask
+
+    def _long_mask(self, labels: list[Label]) -> int:
+        try:
+            places = np.fromiter(map(self._positions.__getitem__, labels), np.intp, len(labels))
+        except (KeyError, TypeError):
+            places = np.array([self.index(label) for label in labels])
+        members = np.zeros(len(self), bool)
+        members[places] = True
+        return int.from_bytes(np.packbits(members, bitorder="little").tobytes(), "little")
 
     def labels_of(self, mask: int) -> tuple[Label, ...]:
         """The labels in a mask, in frame order."""
