@@ -6,16 +6,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from belief.io.tables.cells import Cell, Table
-from belief.io.tables.latex_text import UNKNOWN_CHARACTER, UNKNOWN_CHARACTER_DEFINITION
+from belief.io.tables.latex_text import (
+    UNKNOWN_CHARACTER,
+    UNKNOWN_CHARACTER_DEFINITION,
+    escape_latex,
+)
 from belief.io.tables.layouts import numeric_columns, spans
 from belief.io.tables.styles import TextStyle
 
 # Widths are estimates, in characters.
-LINE = 66
+LINE = 70
 SHRUNK_LINE = 100  # a table this wide is still legible when scaled to the line
-COLUMN_GAP = 2
+WRAPPED_LINE = 82
+COLUMN_GAP = 3
 WRAPPED = 34  # a wider column may wrap
 PAGE_LINES = 36
+SET_APART = 500  # no page can break within a row, so a longer cell follows the table
 
 
 def as_latex(table: Table, style: TextStyle) -> str:
@@ -23,13 +29,13 @@ def as_latex(table: Table, style: TextStyle) -> str:
 
     Columns that do not fit go on in further tables, each of which repeats the first column.
     """
-    plain = TextStyle(style.marks, style.abridged)
-    lengths = [[len(plain.cell(cell)) for cell in row] for row in (table.header, *table.rows)]
+    table, paragraphs = _without_long_cells(table, style)
+    lengths = [[_length(cell) for cell in row] for row in (table.header, *table.rows)]
     widths = [max(column) for column in zip(*lengths, strict=True)]
     start = 0
     for group, count in spans(table):
         for place in range(start, start + count):
-            widths[place] = max(widths[place], len(plain.cell(group)) // count)
+            widths[place] = max(widths[place], _length(group) // count)
         start += count
     tall = sum(1 + max(row) // WRAPPED for row in lengths) > PAGE_LINES
     blocks = _blocks(table, widths, LINE if tall else SHRUNK_LINE)
@@ -39,7 +45,7 @@ def as_latex(table: Table, style: TextStyle) -> str:
         title += " (continued)" * bool(title and block is not blocks[0])
         part = _columns(table, block, last=block is blocks[-1])
         parts.append(_environment(part, title, [widths[i] for i in block], tall, style))
-    text = "\n\n".join(parts)
+    text = "\n\n".join(parts + paragraphs)
     packages = ["amsmath", "booktabs"]
     packages += ["amssymb"] * (r"\mathbb" in text)
     packages += ["array"] * (r"\arraybackslash" in text)
@@ -47,6 +53,28 @@ def as_latex(table: Table, style: TextStyle) -> str:
     head = [rf"% \usepackage{{{','.join(sorted(packages))}}}"]
     head += [UNKNOWN_CHARACTER_DEFINITION] * (UNKNOWN_CHARACTER in text)
     return "\n".join([*head, text])
+
+
+def _length(cell: Cell) -> int:
+    text = TextStyle().cell(cell)
+    if text.isascii():
+        return len(text)
+    return len(text) + len("U+0000]") * escape_latex(text).count(UNKNOWN_CHARACTER)
+
+
+def _without_long_cells(table: Table, style: TextStyle) -> tuple[Table, list[str]]:
+    """The table with a number in place of each very long cell, and those cells as paragraphs."""
+    paragraphs: list[str] = []
+
+    def placed(cell: Cell) -> Cell:
+        if _length(cell) <= SET_APART:
+            return cell
+        mark = f"({len(paragraphs) + 1})"
+        paragraphs.append(rf"\begin{{flushleft}}{mark} {style.cell(cell)}\end{{flushleft}}")
+        return f"see {mark}"
+
+    rows = [list(map(placed, row)) for row in table.rows]
+    return replace(table, rows=rows, notes=list(map(placed, table.notes))), paragraphs
 
 
 def _blocks(table: Table, widths: list[int], room: int) -> list[list[int]]:
@@ -75,14 +103,15 @@ def _columns(table: Table, places: list[int], last: bool) -> Table:
 
 
 def _environment(table: Table, title: str, widths: list[int], tall: bool, style: TextStyle) -> str:
-    columns, is_wide = _specification(table, widths)
+    columns, is_wide = _specification(table, widths, LINE if tall else WRAPPED_LINE)
     head = [r"\toprule", *_group_lines(table, style), _line(table.header, style), r"\midrule"]
     body = [_line(row, style) for row in table.rows]
     if any(r"\frac" in line for line in body):  # or the fractions of two rows would touch
         body[:-1] = [line + r" \addlinespace[2pt]" for line in body[:-1]]
     notes = [style.cell(note) + r"\par" for note in table.notes]
     if notes:
-        notes = [r"\begin{minipage}{0.9\linewidth}\footnotesize", *notes, r"\end{minipage}"]
+        setting = r"\footnotesize" + r"\centering" * (max(map(_length, table.notes)) < LINE)
+        notes = [r"\begin{minipage}{0.9\linewidth}" + setting, *notes, r"\end{minipage}"]
     caption = [rf"\caption{{{title}}}"] * bool(title)
     if tall:
         first = [*(line + r" \\" for line in caption), *head, r"\endfirsthead"]
@@ -100,11 +129,11 @@ def _environment(table: Table, title: str, widths: list[int], tall: bool, style:
     return "\n".join(lines)
 
 
-def _specification(table: Table, widths: list[int]) -> tuple[str, bool]:
+def _specification(table: Table, widths: list[int], room: int) -> tuple[str, bool]:
     """The columns, of which the long ones share what room is left; and whether it may not fit."""
     needed = sum(widths) + COLUMN_GAP * len(widths)
-    long = [width for width in widths if width > WRAPPED] if needed > LINE else []
-    share = max((LINE - needed + sum(long)) / max(len(long), 1), WRAPPED // 2) / LINE
+    long = [width for width in widths if width > WRAPPED] if needed > room else []
+    share = max((room - needed + sum(long)) / max(len(long), 1), WRAPPED // 2) / LINE
     wrapped = rf">{{\raggedright\arraybackslash}}p{{{share * 0.95:.2f}\linewidth}}"
     letters = [
         wrapped if width in long else "lr"[numeric]

@@ -8,7 +8,7 @@ from functools import cache
 UNKNOWN_CHARACTER = r"\unicodeglyph"
 UNKNOWN_CHARACTER_DEFINITION = (
     r"\providecommand{\unicodeglyph}[2]"
-    r'{\ifdefined\Umathchar\iffontchar\font"#1 #2\else[U+#1]\fi\else[U+#1]\fi}'
+    r'{\ifdefined\Umathchar\iffontchar\font"#1 #2\else[U+#1]\fi\else[U+#1]\fi\allowbreak}'
 )
 """The character itself where the engine and the font have it, and else its code point."""
 
@@ -53,6 +53,7 @@ _ACCENTS = dict(
         strict=True,
     )
 )
+_MATH_ACCENTS = {"\u0301": "acute", "\u0304": "bar", "\u0308": "ddot"}
 _OGONEK = "\u0328"
 _SCRIPTS = {"<super>": r"\textsuperscript{%s}", "<sub>": r"\textsubscript{%s}"}
 
@@ -70,6 +71,11 @@ def _character(char: str) -> str:
     if char in _CHARACTERS or char.isascii():
         return _CHARACTERS.get(char, char)
     base, *marks = unicodedata.normalize("NFD", char)
+    if marks and _CHARACTERS.get(base, "").startswith("$") and set(marks) <= set(_MATH_ACCENTS):
+        text = _CHARACTERS[base].strip("$")
+        for mark in marks:
+            text = rf"\{_MATH_ACCENTS[mark]}{{{text}}}"
+        return f"${text}$"
     known = base.isascii() or base in _CHARACTERS
     if marks and known and all(mark in _ACCENTS or mark == _OGONEK for mark in marks):
         text = r"\i" if base == "i" and unicodedata.combining(marks[0]) == 230 else _character(base)

@@ -12,8 +12,9 @@ import sympy
 from belief.capacities.report import Properties
 from belief.io.tables.cells import Cell, LabelCell, Phrase, Table
 from belief.io.tables.comparisons import compare, insist_on
+from belief.io.tables.models import notes_of, title_of
 from belief.io.tables.printers import SourcePrinter
-from belief.io.tables.subjects import Request, describe
+from belief.io.tables.subjects import SHOWN_LABELS, Request, describe
 from belief.verdict import Verdict
 
 _HEADER = ("property", "holds", "witness")
@@ -23,25 +24,28 @@ def sentence(record: object) -> Cell:
     """What a record says of itself, with its numbers as cells, to be rounded like any others."""
     if record is None:
         return None
-    numbers = {SourcePrinter().doprint(value): value for value in _constants(record)}
-    if not numbers:
-        return str(record)
-    written = "|".join(map(re.escape, sorted(numbers, key=len, reverse=True)))
+    values = {SourcePrinter().doprint(value): value for value in _values(record)}
+    patterns = [
+        re.escape(text) + ("(?= = )" if values[text].is_Symbol else r"(?![\w/*]|\.\d)")
+        for text in sorted(values, key=len, reverse=True)
+    ]
     # An event is matched whole, so that a label that looks like a number stays text.
-    parts = re.split(rf"(\{{[^{{}}]*\}}|(?<![\w./*])(?:{written})(?![\w/*]|\.\d))", str(record))
-    return Phrase(*(numbers.get(part, part) for part in parts))
+    pattern = "|".join([r"\{[^{}]*\}", *(rf"(?<![\w./*]){one}" for one in patterns)])
+    parts = re.split(f"({pattern})", str(record))
+    return Phrase(*(values.get(part, part) for part in parts if part))
 
 
-def _constants(record: Any) -> Iterator[sympy.Expr]:
+def _values(record: Any) -> Iterator[sympy.Expr]:
+    """The constants in a record, and the parameters to which it gives values."""
     if isinstance(record, sympy.Expr):
-        if record.is_number:
+        if record.is_number or record.is_Symbol:
             yield record
     elif isinstance(record, Mapping | tuple):
-        for part in record.values() if isinstance(record, Mapping) else record:
-            yield from _constants(part)
+        for part in record.items() if isinstance(record, Mapping) else record[:SHOWN_LABELS]:
+            yield from _values(part)
     elif dataclasses.is_dataclass(record):
         for field in dataclasses.fields(record):
-            yield from _constants(getattr(record, field.name))
+            yield from _values(getattr(record, field.name))
 
 
 def answer(verdict: Verdict) -> Cell:
@@ -65,7 +69,7 @@ def _scope(verdict: Verdict) -> list[Cell]:
 
 
 def _table(
-    title: str, header: list[Cell], rows: list[list[Cell]], notes: list[Cell], request: Request
+    title: Cell, header: list[Cell], rows: list[list[Cell]], notes: list[Cell], request: Request
 ) -> Table:
     request.view("verdicts")
     width = len(header) - all(row[-1] is None for row in rows)
@@ -82,7 +86,7 @@ def _properties(report: Properties, request: Request) -> Table:
     rows = [[name, *_row(verdict)[1:]] for name, verdict in report.verdicts]
     rows.append(["monotonicity order", report.order, None])
     notes = list(dict.fromkeys(note for _, found in report.verdicts for note in _scope(found)))
-    return _table("Properties", [*_HEADER], rows, notes, request)
+    return _table(title_of(report), [*_HEADER], rows, [*notes_of(report), *notes], request)
 
 
 @compare.register
