@@ -6,18 +6,21 @@ mass function. It and every parameter may hold symbols.
 
 from __future__ import annotations
 
+import cmath
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
 import sympy
 
 from belief.arithmetic import signs
-from belief.arithmetic.reading import Number, number
+from belief.arithmetic.reading import Number, exact_floats, number, replace
 from belief.arithmetic.scaled import Kind, ScaledArray, concatenate, value_of
 from belief.capacities.families import read_probabilities
 from belief.capacity import Capacity
-from belief.errors import InputError, InputTypeError, brief
+from belief.errors import InputError, InputTypeError, NumberError, brief
 from belief.evidence.sources import read_by_label, read_proportions
 from belief.frame import Frame, FrameLike, Gamble
 from belief.masks import check_table
@@ -91,8 +94,9 @@ def distortion(
 ) -> Capacity:
     """The capacity `function(P(A))`, valid where that is normalised and monotone.
 
-    `function` gets each distinct probability once, as a sympy number or expression, and may
-    return symbols. Use sympy's functions in it: those of `math` return rounded floats.
+    `function` gets each distinct probability as a sympy number or expression, and may return
+    symbols. Floats in its formula mean their decimals, so `p**0.5` is the exact square root. Use
+    sympy's functions in it: those of `math` return rounded floats. It costs 2^K steps.
 
     >>> from sympy import Symbol
     >>> from belief import check_2_monotone, distortion
@@ -104,7 +108,42 @@ def distortion(
     if not callable(function):
         raise InputTypeError(f"The distortion must be a function of p, not {brief(function)}.")
     frame, table, validity = _probability_table(distribution, frame, assume)
-    return Capacity.from_array(frame, _mapped(table, function), order="binary", assume=validity)
+    values = _mapped(table, partial(_distorted, function))
+    return Capacity.from_array(frame, values, order="binary", assume=validity)
+
+
+def _distorted(function: Callable[[sympy.Expr], Number], p: sympy.Expr) -> sympy.Expr:
+    """`function(p)`, without the rounding that sympy does where a float meets a fraction."""
+    value = function(p)
+    try:
+        if isinstance(value, sympy.Expr) and value.has(sympy.Float):
+            return _unrounded(function, p, value)
+        return number(value)
+    except NumberError as error:
+        raise NumberError(f"The distortion fails at p = {brief(p)}. {error}") from None
+
+
+def _unrounded(function: Callable[..., Any], p: sympy.Expr, rounded: sympy.Expr) -> sympy.Expr:
+    """The value of the function's formula, in which the floats are still as they were written."""
+    unknown = sympy.Dummy("p", nonnegative=True)
+    with suppress(TypeError, ValueError):  # a function that compares p has no one formula
+        formula = sympy.sympify(function(unknown), strict=True)
+        exact = replace(exact_floats(formula), {unknown: p})
+        # Nor has one that tests p for equality, which raises nothing.
+        if _is_rounding(exact, rounded):
+            return exact
+    raise NumberError(
+        f"Its value {brief(rounded)} is rounded. Write its constants as fractions, such as "
+        "`sympy.Rational(1, 2)`, or its cases with `sympy.Max` or `sympy.Piecewise`."
+    )
+
+
+def _is_rounding(exact: sympy.Expr, rounded: sympy.Expr) -> bool:
+    """Whether two values agree to a float's accuracy, with any symbols at an arbitrary point."""
+    symbols = sorted(exact.free_symbols | rounded.free_symbols, key=str)
+    point = {symbol: sympy.Rational(7, 17 + place) for place, symbol in enumerate(symbols)}
+    first, second = (complex(value.xreplace(point)) for value in (exact, rounded))
+    return cmath.isclose(first, second, abs_tol=1e-12)
 
 
 def sugeno_lambda(

@@ -6,9 +6,11 @@ On a `MassFunction`, `m[event]` is the mass of the event; its belief is `m.belie
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
+import sympy
 
 from belief.arithmetic import signs
 from belief.arithmetic.arrays import as_distribution, as_sequence, read_array
@@ -16,20 +18,21 @@ from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import ScaledArray, concatenate
 from belief.budget import Limit
 from belief.capacity import Capacity
-from belief.errors import InputError, InputTypeError, brief
+from belief.errors import InputError, InputTypeError, UndecidedError, brief
 from belief.evidence.combination import weighted_mixture
 from belief.evidence.constructors import bayesian, categorical, consonant
 from belief.evidence.products import placed
 from belief.evidence.sources import read_by_label, read_proportions
 from belief.expectation import increasing_order
 from belief.frame import Event, Frame, FrameLike, Gamble, as_frame
+from belief.masks import positions
 from belief.mass import MassFunction
 from belief.model import Model, as_model
 
 UNORDERED_BOX_LABELS = Limit("unordered_p_box_labels", 40, "labels")
+UNORDERED_CONTOUR_LABELS = Limit("unordered_contour_labels", 8, "labels")
 
 precise = bayesian
-possibility = consonant
 
 
 def vacuous(frame: FrameLike) -> MassFunction:
@@ -73,6 +76,42 @@ def linear_vacuous(
     share, validity = read_proportions([epsilon], validity, "epsilon")
     masks = [*(1 << place for place in range(len(frame))), frame.full]
     focal = placed(len(frame), masks, concatenate([weights * (1 - share), share]))
+    return MassFunction.unchecked(frame, focal, validity)
+
+
+def possibility(
+    contour: Gamble, *, frame: FrameLike | None = None, normalize: bool = False, assume: Any = None
+) -> MassFunction:
+    """The necessity measure of a possibility distribution: 1 less its largest value outside A.
+
+    The arguments, and the result, are those of `consonant`, at the cost of one sort. Symbols are
+    accepted; if the order of the values depends on them, each of the 2^K events may get a mass.
+
+    >>> from sympy import symbols
+    >>> from belief import possibility
+    >>> x, y = symbols("x y")
+    >>> possibility({"a": 1, "b": x, "c": y})["a"]
+    1 - Max(x, y)
+    """
+    frame, given = read_by_label(contour, frame, "The contour")
+    with suppress(UndecidedError):
+        return consonant(given, frame=frame, normalize=normalize, assume=assume)
+    remedy = "State the order of the values in assume=."
+    UNORDERED_CONTOUR_LABELS.check(len(frame), "A contour without a fixed order", remedy)
+    levels = read_array(given).values()
+    validity = signs.require(signs.read_condition(assume), levels, ">=", "The contour is negative")
+    top = signs.maximum(levels, validity)
+    demand, relation = (top, ">") if normalize else (top - 1, "==")
+    validity = signs.require(validity, [demand], relation, "The contour's largest value is not 1")
+
+    def mass(mask: int) -> sympy.Expr:
+        """The length of the stretch of heights that exactly these labels reach."""
+        inside, outside = ([levels[i] for i in positions(m)] for m in (mask, frame.full ^ mask))
+        length = signs.minimum(inside, validity) - signs.maximum([0, *outside], validity)
+        return signs.maximum([0, length], validity) / (top if normalize else 1)
+
+    masks = range(1, frame.full + 1)
+    focal = placed(len(frame), list(masks), ScaledArray.of(map(mass, masks)))
     return MassFunction.unchecked(frame, focal, validity)
 
 

@@ -11,7 +11,7 @@ import sympy
 from belief.arithmetic import signs
 from belief.capacities import checks
 from belief.capacity import as_table_or_mass
-from belief.display import Displayed
+from belief.display import Displayed, short
 from belief.mass import MassFunction
 from belief.model import Model
 from belief.set_function import SetFunction
@@ -64,7 +64,7 @@ class Properties(Displayed, Mapping[str, Verdict]):
 
     def __repr__(self) -> str:
         rows = {name: _answer(verdict) for name, verdict in self.verdicts}
-        rows["monotonicity order"] = str(self.order)
+        rows["monotonicity order"] = short(self.order)
         return "\n".join(f"{name:{max(map(len, rows))}}  {text}" for name, text in rows.items())
 
 
@@ -100,5 +100,7 @@ def properties(subject: SetFunction | Model, *, assume: Any = None) -> Propertie
 def _answer(verdict: Verdict) -> str:
     if verdict.holds is not None:
         return "yes" if verdict.holds else "no"
-    where = f"on {verdict.region}" if verdict.is_solved else f"when {verdict.condition}"
+    where = (
+        f"on {short(verdict.region)}" if verdict.is_solved else f"when {short(verdict.condition)}"
+    )
     return f"undecided: {where}" if verdict.undecided else where

@@ -32,7 +32,6 @@ _RELATIONS: dict[str, Callable[[int, int], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_DECLARED = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
 
 
 def walk(
@@ -46,7 +45,9 @@ def walk(
 
     None if, anywhere, `condition` or `region` says otherwise.
     """
-    if len(parameters) != 1 or any(s.is_rational or s.is_irrational for s in parameters):
+    if len(parameters) != 1 or any(
+        s.is_integer is not None or s.is_rational is not None for s in parameters
+    ):
         raise OutOfScopeError
     walker, outcomes = _Walker(*parameters), set()
     due = [(START, index) for index in range(len(gaps))]
@@ -89,9 +90,7 @@ class _Walker:
 
     def is_declared(self) -> bool:
         side = self.side_of(sympy.S.Zero)
-        declared = [rel for name, rel in _DECLARED.items() if getattr(self.symbol, f"is_{name}")]
-        declared += {True: ["=="], False: ["!="], None: []}[self.symbol.is_zero]
-        return all(_RELATIONS[relation](side, 0) for relation in declared)
+        return getattr(self.symbol, ("is_zero", "is_positive", "is_negative")[side]) is not False
 
     def lies_in(self, region: Any) -> bool:
         if isinstance(region, sympy.Union):

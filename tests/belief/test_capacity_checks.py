@@ -2,69 +2,26 @@ import pickle
 import random
 from dataclasses import replace
 from fractions import Fraction
+from itertools import combinations
 
 import numpy as np
 import pytest
 import sympy
-from sympy import Interval, Rational, Symbol, sqrt
+from sympy import Rational, sqrt
 
 import belief
 from belief import Capacity, MassFunction, SetFunction
 from tests.belief import capacity_oracles as oracle
-
-ABC = ["a", "b", "c"]
-E, X, Y = sympy.symbols("e x y")
-PLAIN = (
-    "monotone belief_function superadditive subadditive additive symmetric necessity possibility"
+from tests.belief.capacity_samples import (
+    ABC,
+    E,
+    by_size,
+    check,
+    every_check,
+    shaped_mass,
+    shaped_values,
+    table,
 )
-CHECKS = [(name, ()) for name in PLAIN.split()] + [
-    (name, (k,)) for name in ("k_monotone", "k_alternating", "k_additive") for k in (1, 2, 3)
-]
-every_check = pytest.mark.parametrize(("name", "orders"), CHECKS)
-
-
-def check(name, subject, orders=(), **options):
-    return getattr(belief, f"check_{name}")(subject, *orders, **options)
-
-
-def table(values, kind=SetFunction, **options):
-    return kind.from_array(range(oracle.size_of(values)), values, order="binary", **options)
-
-
-def by_size(*values, **options):
-    return Capacity(ABC, lambda event: values[len(event)], **options)
-
-
-def shaped_values(rng, size):
-    """Set functions that have, or nearly have, each of the properties."""
-    masks = range(1 << size)
-    levels = [rng.randint(0, 3) for _ in range(size + 1)]
-    shape = rng.randrange(5)
-    if shape == 0:
-        values = [levels[mask.bit_count()] for mask in masks]
-    elif shape == 1:
-        values = [max([0] + [levels[i] for i in range(size) if mask >> i & 1]) for mask in masks]
-    else:
-        most = rng.randint(1, size)
-        weights = [0, 1, 2, 2, -1][: 2 + shape - 1]
-        values = oracle.zeta([rng.choice(weights) * (0 < m.bit_count() <= most) for m in masks])
-    if rng.random() < 0.4:
-        values = [values[-1] - value for value in values[::-1]]
-    if rng.random() < 0.3:
-        values[rng.choice(masks)] += rng.choice([-1, 1])
-    return [Fraction(value, values[-1] or 1) for value in values]
-
-
-def shaped_mass(rng, size):
-    pools = [
-        range(1, 1 << size),
-        [1 << i for i in range(size)],
-        [(2 << i) - 1 for i in range(size)],
-    ]
-    pool = rng.choice(pools)
-    masks = rng.sample(pool, rng.randint(1, min(len(pool), 4)))
-    weights = [rng.choice([1, 1, 2]) for _ in masks]
-    return MassFunction.from_masks(range(size), masks, weights, normalize=True)
 
 
 @every_check
@@ -181,6 +138,30 @@ def test_published_masses():
     assert [belief.check_k_monotone(envelope, k).holds for k in (2, 3, 4, 99)] == [False] * 4
 
 
+def test_hall_and_lawry():
+    # Hall and Lawry (2004), Example 2, as quoted in improb, improb/lowprev/lowprob.py
+    events = ["".join(event) for size in range(1, 5) for event in combinations("ABCD", size)]
+    lower = [895, 2743, 2668, 1063, 3947, 4506, 2959, 5837, 4835, 4079]
+    lower += [7248, 6224, 6072, 7502, 10000]
+    masses = [895, 2743, 2668, 1063, 309, 943, 1001, 426, 1029, 348, -736, -816, -846, -775, 1748]
+    given = Capacity(
+        list("ABCD"), {tuple(e): Rational(v, 10000) for e, v in zip(events, lower, strict=True)}
+    )
+    assert [belief.moebius(given)[set(event)] * 10000 for event in events] == masses
+    verdict = belief.check_belief_function(given)
+    assert verdict.holds is False and verdict.verify()
+
+
+def test_a_published_violation_of_2_monotonicity():
+    # improb, examples/twomonotone.txt, has these four values of an independent natural extension.
+    stated = {(1,): "1/5", (0, 1): "2/5", (1, 2): "2/5", (0, 1, 2): "29/50"}
+    witness = belief.check_2_monotone(SetFunction(range(3), stated, default=0)).witness
+    assert (set(witness.events), witness.gap) == (
+        {frozenset({0, 1}), frozenset({1, 2})},
+        Rational(-1, 50),
+    )
+
+
 def test_masses_on_a_large_frame_need_no_table():
     frame = range(3000)
     mass = MassFunction(frame, {7: 0.5, (7, 2999): 0.25, tuple(frame): 0.25})
@@ -217,148 +198,6 @@ def test_a_witness_of_another_property_is_refused():
 def test_a_fault_in_a_recheck_is_not_hidden():
     with pytest.raises(ZeroDivisionError):
         belief.Verdict("anything", True, None, lambda _: 1 / 0).verify()
-
-
-SHAPES = [
-    lambda a, b: a + b * E,
-    lambda a, b: a + b * E**2,
-    lambda a, b: a + b / (1 + E),
-    lambda a, b: a + b / (2 - E),
-    lambda a, b: sympy.Max(a, b * E),
-    lambda a, b: a + abs(E - b),
-    lambda a, b: sympy.Piecewise((a, b > E), (E, True)),
-]
-
-
-def assert_agrees_with_numbers(name, orders, subject, verdict):
-    ends = [end for end in verdict.region.boundary if end.is_Rational]
-    for value in {*ends, *(Rational(n, 2) for n in range(-3, 4))}:
-        if subject.validity.subs(E, value):
-            point = belief.capacity.as_set_function(subject.subs(E, value))
-            expected = getattr(oracle, name)(point.to_array(order="binary"), *orders)
-            assert (value in verdict.region) == bool(verdict.condition.subs(E, value)) == expected
-        else:
-            assert value not in verdict.region
-
-
-@every_check
-def test_regions_agree_with_numbers(name, orders, effort):
-    rng = random.Random(name + str(orders))
-    for shape in SHAPES * effort:
-        values = [Rational(value) for value in shaped_values(rng, 3)]
-        for mask in rng.sample(range(1, 8), 2):
-            values[mask] = shape(values[mask], Rational(rng.choice([-2, -1, 1, 2]), 2))
-        subject = table(values)
-        if subject.parameters:
-            verdict = check(name, subject, orders)
-            assert not verdict.undecided and verdict.verify(), values
-            assert (verdict.witness is None) == (verdict.holds is True)
-            assert_agrees_with_numbers(name, orders, subject, verdict)
-
-
-@every_check
-def test_regions_of_masses_agree_with_numbers(name, orders, effort):
-    rng = random.Random(6)
-    for _ in range(4 * effort):
-        masks = rng.sample(range(1, 8), 3)
-        mass = MassFunction.from_masks(range(3), masks, [E / 2, E / 2, 1 - E])
-        verdict = check(name, mass, orders)
-        assert verdict.verify() and verdict.region == check(name, mass.to_capacity(), orders).region
-        assert_agrees_with_numbers(name, orders, mass, verdict)
-
-
-def test_algebraic_end_points():
-    verdict = belief.check_2_monotone(by_size(0, 0, E**2, 1))
-    assert verdict.region == Interval(-sqrt(2) / 2, sqrt(2) / 2) and verdict.verify()
-    assert not replace(verdict, region=Interval.Ropen(-sqrt(2) / 2, sqrt(2) / 2)).verify()
-    quintic = belief.check_2_monotone(by_size(0, 0, E**5 + E, 1))
-    assert sympy.minimal_polynomial(quintic.region.sup, X) == 2 * X**5 + 2 * X - 1
-    assert quintic.verify()
-
-
-def test_wrong_symbolic_verdicts_are_refused():
-    verdict = belief.check_2_monotone(by_size(0, 0, E, 1))
-    half, hair = Rational(1, 2), Rational(1, 10**30)
-    regions = [
-        Interval(0, half + hair),
-        Interval.Ropen(0, half),
-        Interval(-1, half),
-        Interval(0, half) - sympy.FiniteSet(Rational(1, 7)),
-        Interval(0, half) | sympy.FiniteSet(sqrt(2) / 2),
-        sympy.EmptySet,
-        None,
-    ]
-    changes = [{"region": region} for region in regions] + [
-        {"condition": half > E},
-        {"condition": half + hair >= E, "region": regions[0]},
-        {"holds": True, "condition": None, "witness": None, "region": Interval(0, 1)},
-        {"holds": False, "condition": None, "region": sympy.EmptySet},
-        {"witness": replace(verdict.witness, at={E: Rational(1, 4)})},
-        {"witness": replace(verdict.witness, at={E: Rational(2)})},
-    ]
-    assert verdict.verify() and not any(replace(verdict, **c).verify() for c in changes)
-    always = belief.check_2_monotone(verdict.subject, assume=half >= E)
-    assert always.holds and always.verify() and not replace(always, holds=None).verify()
-
-
-def test_several_parameters():
-    two = by_size(0, X, Y, 1)
-    verdict = belief.check_belief_function(two)
-    assert verdict.holds is None and verdict.region is None and verdict.verify()
-    for x, y in [(Rational(i, 6), Rational(j, 6)) for j in range(7) for i in range(j + 1)]:
-        values = two.subs({X: x, Y: y}).to_array(order="binary")
-        assert bool(verdict.condition.subs({X: x, Y: y})) == oracle.belief_function(values)
-    witness = verdict.witness
-    assert belief.moebius(two.subs(witness.at))[witness.event] == witness.mass < 0
-    for condition in Y >= 2 * X, verdict.condition & (X > 0):
-        assert not replace(verdict, condition=condition).verify()
-
-
-def test_radicals_and_whole_parameters():
-    verdict = belief.check_2_monotone(by_size(0, 0, sqrt(E), 1))
-    assert verdict.region == Interval(0, Rational(1, 4)) and verdict.verify()
-    assert not replace(verdict, region=Interval(0, Rational(1, 5))).verify()
-    n = Symbol("n", integer=True, positive=True)
-    verdict = belief.check_belief_function(by_size(0, 0, 1 / n, 1))
-    assert [v in verdict.region for v in (2, 3, Rational(7, 2))] == [False, True, False]
-    assert verdict.verify()
-
-
-def test_a_denominator_that_is_negative_where_valid():
-    share = 1 / (2 - E)
-    mass = MassFunction(["a", "b"], {"a": share, "b": 1 - share})
-    for subject in mass, mass.to_capacity():
-        for name in "necessity", "possibility":
-            verdict = check(name, subject)
-            assert verdict.region == sympy.FiniteSet(1) and verdict.verify()
-
-
-def test_what_is_not_settled_is_undecided():
-    # The two values are equal throughout, but no method here can prove that.
-    values = {"a": sympy.gamma(X + 1), "b": X * sympy.gamma(X)}
-    verdict = belief.check_symmetric(SetFunction(["a", "b"], values, default=0), assume=X > 1)
-    assert verdict.holds is None and verdict.undecided and verdict.witness is None
-    assert str(verdict).startswith("Undecided")
-    with pytest.raises(belief.UndecidedError):
-        bool(verdict)
-    everywhere = belief.check_monotone(table([0, 0]), assume=[X > 1, verdict.subject.validity])
-    assert verdict.verify()
-    with pytest.raises(belief.UndecidedError):
-        replace(
-            verdict, holds=True, condition=None, region=everywhere.region, undecided=False
-        ).verify()
-
-
-def test_poles_are_not_valid():
-    for pole in 1 / E, sympy.Max(1 / E, 0):
-        verdict = belief.check_symmetric(SetFunction(["a", "b"], {"a": pole, "b": pole}, default=0))
-        assert verdict.holds and 0 not in verdict.region and verdict.verify()
-
-
-def test_assuming_about_a_numeric_subject():
-    for value, holds in ("1/2", True), ("3/4", False):
-        verdict = belief.check_2_monotone(by_size(0, 0, value, 1), assume=E > 0)
-        assert verdict.holds is holds and verdict.verify()
 
 
 def test_capacities_are_validated():

@@ -1,6 +1,6 @@
 import random
 from fractions import Fraction
-from itertools import accumulate, combinations_with_replacement
+from itertools import accumulate, combinations_with_replacement, product
 
 import numpy as np
 import pytest
@@ -72,6 +72,42 @@ def test_distortion():
         belief.distortion(P, lambda p: 1 - p)
     with pytest.raises(belief.InputTypeError):
         belief.distortion(P, "p**2")
+
+
+def test_floats_in_a_distortion_are_not_rounded():
+    thirds = [Rational(1, 7), Rational(1, 3), Rational(11, 21)]
+    for floats, fractions in [
+        (lambda p: 0.3 * p + 0.7 * p**2, lambda p: (3 * p + 7 * p**2) / 10),
+        (lambda p: p**0.5, sympy.sqrt),
+        (lambda p: sympy.Max(0, 1.1 * p - 0.1), lambda p: max(0, (11 * p - 1) / 10)),
+        (lambda p: 1 if p == 1 else 0.9 * D * p, lambda p: 1 if p == 1 else 9 * D * p / 10),
+    ]:
+        assert values(belief.distortion(thirds, floats)) == values(
+            belief.distortion(thirds, fractions)
+        )
+    for cases in lambda p: max(0, 1.1 * p - 0.1), lambda p: 0.9 * p if p == thirds[0] else p:
+        with pytest.raises(belief.NumberError, match="is rounded"):
+            belief.distortion(thirds, cases)
+    with pytest.raises(belief.NumberError, match="at p = 0"):
+        belief.distortion(thirds, lambda p: 1 / p)
+
+
+@pytest.mark.parametrize(
+    ("first", "normalize"), [(1, False), (Rational(1, 2), True), (1 - X, False)]
+)
+def test_a_possibility_distribution_without_a_fixed_order(first, normalize):
+    family = belief.possibility([first, X, Y], normalize=normalize)
+    for x, y in product([0, Rational(1, 3), Rational(3, 4), 1], repeat=2):
+        levels = [sympy.S(first).subs(X, x), x, y]
+        if not normalize and max(levels) != 1:
+            with pytest.raises(belief.InputError):
+                family.subs({X: x, Y: y})
+            continue
+        outside = [
+            max([0] + [v for i, v in enumerate(levels) if not mask >> i & 1]) for mask in range(8)
+        ]
+        assert values(family.subs({X: x, Y: y})) == [1 - sympy.S(v) / max(levels) for v in outside]
+    assert belief.check_necessity(family).holds
 
 
 @pytest.mark.parametrize(

@@ -126,10 +126,7 @@ class Group:
         values = intervals.to_set(self._tight(base), *_lattice(symbol))
         if symbol.is_rational and not symbol.is_integer:
             values = sympy.Intersection(values, sympy.S.Rationals, evaluate=False)
-        special = [
-            getattr(sympy.Q, name)(symbol) for name in _SPECIAL if getattr(symbol, f"is_{name}")
-        ]
-        condition = joined(sympy.And, [condition, *special])
+        condition = joined(sympy.And, [condition, *_special_assumptions(symbol)])
         return values if condition is sympy.true else sympy.ConditionSet(symbol, condition, values)
 
     def _point_in(self, region: Region) -> Point | None:
@@ -146,7 +143,6 @@ class Group:
         raise UnknownError
 
 
-_SPECIAL = ("prime", "composite", "irrational", "transcendental", "noninteger")
 _SHIFTS = [fmpq(way * n, d) for d in (1, 2) for n in range(1, 40) for way in (1, -1)]
 
 
@@ -155,6 +151,14 @@ def _lattice(symbol: sympy.Symbol) -> tuple[int, int]:
     if symbol.is_even or symbol.is_odd:
         return 2, int(bool(symbol.is_odd))
     return int(bool(symbol.is_integer)), 0
+
+
+def _special_assumptions(symbol: sympy.Symbol) -> list[Boolean]:
+    """What a symbol declares that neither intervals nor ranges can say."""
+    kinds = sympy.Q.prime, sympy.Q.composite
+    special = [kind(symbol) for kind in kinds if getattr(symbol, f"is_{kind.name}")]
+    kinds = sympy.Q.algebraic, sympy.Q.rational, sympy.Q.integer  # each holds those after it
+    return special + [~k(symbol) for k in kinds if getattr(symbol, f"is_{k.name}") is False][:1]
 
 
 def _constant_point(formula: Formula, wanted: bool) -> Point | None:
