@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
+import numpy as np
 import sympy
 from flint import fmpq
 
 from belief.arithmetic.reading import Number, read_rational
 from belief.arithmetic.scaled import ScaledArray
-from belief.errors import InputError, brief
+from belief.errors import InputError, InputTypeError, brief
 from belief.frame import Frame
 from belief.model import Model
 from credal.credal_set import CredalSet
@@ -47,7 +48,7 @@ class Box:
     intervals: str
     is_rounded: bool
 
-    def prediction(self, model: Model, method: str, *notes: str, **settings: object) -> Prediction:
+    def prediction(self, model: Model, method: str, *notes: str) -> Prediction:
         """A prediction by a `model` that allows every distribution in this box."""
         level = f"1 - {brief(self.alpha)}" if self.alpha.q > 10**6 else 1 - self.alpha
         return Prediction(
@@ -55,7 +56,7 @@ class Box:
             method,
             _GUARANTEES[self.intervals].format(below=_BELOW, level=level),
             (_ROUNDED,) * self.is_rounded + notes,
-            {"alpha": self.alpha, "intervals": self.intervals, **settings},
+            {"alpha": self.alpha, "intervals": self.intervals},
         )
 
     def credal_set(self) -> CredalSet:
@@ -113,6 +114,12 @@ def confidence_box(counts: CountsLike, alpha: Number, intervals: str) -> Box:
     lower = tuple(ends[count] for count in seen)
     upper = tuple(GRID - ends[total - count] for count in seen)
     return Box(read.frame, lower, upper, level, intervals, True)
+
+
+def require_switch(value: object, name: str) -> None:
+    """Refuse anything but True or False, which would otherwise pass for one of them."""
+    if not isinstance(value, bool | np.bool_):
+        raise InputTypeError(f"Give {name}=True or {name}=False, not {brief(value)}.")
 
 
 def _score_below(hits: int, draws: int, quantile: fmpq) -> int:

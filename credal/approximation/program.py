@@ -19,7 +19,8 @@ from credal.polyhedra.integers import Array, magnitude
 from credal.polyhedra.pivoting import make_feasible, make_optimal
 
 WHOLE_UP_TO = 256  # classes; a program this small is cheapest to solve with all its rows
-ADDED_AT_ONCE = 200
+ADDED_AT_ONCE = 150
+DEGENERATE = 3  # rows a column in use; the simplex method would stall among more tight rows
 TOLERANCE = 1e-9
 
 
@@ -111,6 +112,8 @@ class _Search:
         """The rows and columns that seem to matter, and the mask of all basic quantities."""
         size, program, highs = len(self.classes), self.program, self.highs
         wanted = np.ones((2, size), dtype=bool) if size <= WHOLE_UP_TO else self._supports()
+        if wanted[0].sum() > DEGENERATE * wanted[1].sum():
+            wanted[0] = False
         wanted[:, self.singles] = wanted[:, [0, -1]] = True
         self._add_rows(np.flatnonzero(wanted[0]))
         self._add_columns(np.flatnonzero(wanted[1]))

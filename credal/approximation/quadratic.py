@@ -19,6 +19,7 @@ from credal.polyhedra.integers import Array, from_flint, magnitude, product, to_
 
 Scaled = tuple[Array, int]
 NEGLIGIBLE = 1e-10
+LEEWAY = 1e-9
 ROWS_AT_ONCE = 2048
 UNAIDED_UP_TO = 16  # variables; a proposal would save less time than importing its solver takes
 
@@ -90,12 +91,9 @@ class QuadraticProgram:
         width = len(linear)
         free, zero, tight = map(np.flatnonzero, (~active[:width], active[:width], active[width:]))
         rows = self.rows[tight]
-        corner = np.zeros((len(tight), len(tight)), dtype=np.int64)
-        inner = rows[:, free]
-        system = np.block([[self.hessian[free][:, free], -inner.T], [inner, corner]])
-        right = np.concatenate([linear[free], weight * self.bounds[tight]])
-        tops, bottom = to_flint(system).solve(to_flint(right[:, None])).numer_denom()
-        solution, scale = from_flint(tops)[:, 0], int(bottom)
+        solution, scale = _solve_conditions(
+            self.hessian[free][:, free], linear[free], rows[:, free], weight * self.bounds[tight]
+        )
         point, multipliers = np.zeros(width, dtype=object), np.zeros(len(active), dtype=object)
         point[free], multipliers[width + tight] = np.split(solution, [len(free)])
         others = np.hstack([self.hessian[zero][:, free], -rows[:, zero].T])
@@ -125,7 +123,23 @@ class QuadraticProgram:
         if not len(near):
             return near
         # Lawson and Hanson's least-distance program: its multipliers solve this least squares.
-        missing = -(room[near] + normals[near] @ centre) / reach
-        system = np.vstack([normals[near].T, missing]) / lengths[near]
+        normals, room = normals[near] / lengths[near, None], room[near] / lengths[near]
+        # Without leeway, rounding could empty a feasible set that has no interior.
+        system = np.vstack([normals.T, -(room + normals @ centre) / reach - LEEWAY])
         multipliers, _ = nnls(system, np.arange(len(system)) == len(centre))
         return near[multipliers > NEGLIGIBLE * multipliers.max()]
+
+
+def _solve_conditions(hessian: Array, linear: Array, rows: Array, bounds: Array) -> Scaled:
+    """x, then y, with `rows @ x = bounds` and `hessian @ x - y @ rows = linear`."""
+    if len(rows) == len(linear):  # the rows alone settle x, and two half-size systems are faster
+        point, scale = _solve(rows, bounds)
+        multipliers, factor = _solve(rows.T, product(hessian, point) - scale * linear)
+        return np.concatenate([point * factor, multipliers]), scale * factor
+    corner = np.zeros((len(rows), len(rows)), dtype=np.int64)
+    return _solve(np.block([[hessian, -rows.T], [rows, corner]]), np.concatenate([linear, bounds]))
+
+
+def _solve(matrix: Array, right: Array) -> Scaled:
+    tops, bottom = to_flint(matrix).solve(to_flint(right[:, None])).numer_denom()
+    return from_flint(tops)[:, 0], int(bottom)

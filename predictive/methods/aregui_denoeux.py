@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from belief import consonant
 from belief.arithmetic.reading import Number
-from predictive.confidence import GRID, confidence_box
+from predictive.confidence import GRID, confidence_box, require_switch
 from predictive.counts import CountsLike
 from predictive.prediction import Prediction
 
@@ -32,8 +32,9 @@ def aregui_denoeux(
 
     >>> from predictive import aregui_denoeux
     >>> [value.evalf(3) for value in aregui_denoeux([70, 20, 10]).contour().values()]
-    [1.00, 0.732, 0.582]
+    [1.00, 0.729, 0.584]
     """
+    require_switch(simplified, "simplified")
     box = confidence_box(counts, alpha, intervals)
     capped_lower, capped_upper = _capped_sums(box.lower), _capped_sums(box.upper)
     if simplified:

@@ -10,12 +10,11 @@ import numpy as np
 from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
-from belief.errors import InputTypeError, brief
 from belief.focal import FocalSets
 from belief.mass import MassFunction
 from credal.approximation.belief_functions import check_size, outer_belief
-from predictive.confidence import GRID, Box, confidence_box
-from predictive.counts import CountsLike
+from predictive.confidence import GRID, Box, confidence_box, require_switch
+from predictive.counts import CountsLike, as_counts
 from predictive.prediction import Prediction
 
 ORDERED_CATEGORIES = Limit("ordered_categories", 30_000, "categories", "predictive")
@@ -37,6 +36,7 @@ def denoeux(
     squared gaps to the envelope. That solution is unique, so the order of the labels does not
     matter and equal counts are treated equally. It is found exactly, by `credal.outer_belief`, at a
     cost that is exponential in the number of categories; up to three, it is the envelope itself.
+    Masses with long fractions are then rounded down to 18 decimals, and the result says so.
 
     With `ordered=True` the categories are ordered as given, the focal sets are runs of them, and
     belief equals the envelope on every run. There are then fewer than 3K focal sets, in closed
@@ -48,19 +48,20 @@ def denoeux(
     >>> denoeux([48, 17, 19, 11, 6, 9], ordered=True).mass[{0, 1, 2, 3}].evalf(2)
     0.13
     """
-    if not isinstance(ordered, bool | np.bool_):
-        raise InputTypeError(
-            f"ordered is True or False, not {brief(ordered)}. Give the counts in their order."
-        )
-    box = confidence_box(counts, alpha, intervals)
-    size = len(box.frame)
+    require_switch(ordered, "ordered")
+    read = as_counts(counts)
+    seen = read.integers("Denoeux's prediction")
     if ordered:
-        ORDERED_CATEGORIES.check(size, "Denoeux's ordered prediction", "Use confidence_region.")
+        ORDERED_CATEGORIES.check(
+            len(seen), "Denoeux's ordered prediction", "Use confidence_region."
+        )
+    elif any(seen):
+        check_size(seen, "Denoeux's prediction for unordered categories", _ALTERNATIVES)
+    box = confidence_box(read, alpha, intervals)
+    if ordered:
         return box.prediction(_on_runs(box), "Denoeux (ordered)")
-    if not box.is_rounded:
+    if not any(seen):
         return box.prediction(MassFunction.from_masks(box.frame, [box.frame.full], [1]), "Denoeux")
-    kinds = list(zip(box.lower, box.upper, strict=True))
-    check_size(kinds, "Denoeux's prediction for unordered categories", _ALTERNATIVES)
     mass = outer_belief(box.credal_set())
     if mass.focal.denominator <= MASS_GRID:
         return box.prediction(mass, "Denoeux")
