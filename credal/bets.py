@@ -44,7 +44,9 @@ class LosingBet:
         when = "whatever happens"
         if self.given is not None:
             when = f"if {describe(self.given)} occurs, and wins nothing if not"
-        return f"{_place(self.at)}Staking {_listed(self.stakes)} loses at least {self.loss} {when}."
+        return (
+            f"{place_of(self.at)}Staking {_listed(self.stakes)} loses at least {self.loss} {when}."
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,8 +66,8 @@ class Improvement:
     at: Mapping[sympy.Symbol, sympy.Expr] = field(default_factory=dict, hash=False)
 
     def __repr__(self) -> str:
-        reason = f"staking {_listed(self.stakes)}" if self.stakes else "the range of its values"
-        return f"{_place(self.at)}{self.assessment} improves to {self.implied}, by {reason}."
+        better = f"{self.assessment} improves to {self.implied}"
+        return f"{place_of(self.at)}{better}, by {reason(self.stakes)}."
 
 
 class SureLossError(PropertyError):
@@ -77,6 +79,11 @@ class SureLossError(PropertyError):
         return cls(f"The bounds incur a {kind} loss. {bet} Loosen or drop one of them.", bet)
 
 
+def reason(stakes: tuple[Stake, ...]) -> str:
+    """Why a bound holds, worded to follow "by"."""
+    return f"staking {_listed(stakes)}" if stakes else "the range of its values"
+
+
 def _listed(stakes: tuple[Stake, ...]) -> str:
     shown = [*map(repr, stakes[:SHOWN_RULES])]
     if len(stakes) > len(shown):
@@ -84,6 +91,7 @@ def _listed(stakes: tuple[Stake, ...]) -> str:
     return " and ".join([", ".join(shown[:-1]), shown[-1]] if len(shown) > 1 else shown)
 
 
-def _place(at: Mapping[sympy.Symbol, sympy.Expr]) -> str:
+def place_of(at: Mapping[sympy.Symbol, sympy.Expr]) -> str:
+    """The values of the parameters, to start a sentence."""
     values = ", ".join(f"{symbol} = {value}" for symbol, value in at.items())
     return f"At {values}: " if at else ""

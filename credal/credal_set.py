@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import sympy
@@ -28,6 +28,9 @@ from credal.forms.form import Form
 from credal.forms.hull import Hull
 from credal.forms.intervals import Intervals
 from credal.vertices import Point, Vertices
+
+Subject: TypeAlias = Model | SetFunction | Assessments
+"""Whatever stands for a set of distributions."""
 
 
 class CredalSet(Model):
@@ -229,7 +232,7 @@ class CredalSet(Model):
         return f"CredalSet({self.form.describe()})"
 
 
-def core(model: Model | SetFunction | Assessments) -> CredalSet:
+def core(model: Subject) -> CredalSet:
     """The credal set of any model, or the distributions that dominate a set function.
 
     Mass functions and 2-monotone capacities keep their closed forms, with any number of symbols.
@@ -247,7 +250,7 @@ def core(model: Model | SetFunction | Assessments) -> CredalSet:
         subject.require_normal("credal set")
         return CredalSet.unchecked(Core(subject))
     if isinstance(subject, SetFunction):
-        if _is_2_monotone_capacity(subject):
+        if is_2_monotone_capacity(subject):
             parts = subject.frame, subject.table, subject.validity
             return CredalSet.unchecked(Core(Capacity.unchecked(*parts, two_monotone=True)))
         subject = Assessments.of_set_function(subject)
@@ -256,7 +259,7 @@ def core(model: Model | SetFunction | Assessments) -> CredalSet:
     return CredalSet.unchecked(Constraints.checked(subject))
 
 
-def lower_envelope(model: Model | SetFunction | Assessments) -> Capacity:
+def lower_envelope(model: Subject) -> Capacity:
     """The lower probability of every event over `core(model)`, which is a coherent capacity.
 
     It costs one bound an event, or a few passes over the table where there is a closed form.
@@ -287,7 +290,8 @@ def require_numbers(values: ScaledArray, what: str) -> ScaledArray:
     return values
 
 
-def _is_2_monotone_capacity(function: SetFunction) -> bool:
+def is_2_monotone_capacity(function: SetFunction) -> bool:
+    """Whether a set function is proved to be a 2-monotone capacity."""
     if isinstance(function, Capacity):
         return function.two_monotone
     table = function.table

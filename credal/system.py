@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import sympy
 from flint import fmpq
 
+from belief.arithmetic import signs
 from belief.arithmetic.reading import to_sympy
 from belief.arithmetic.scaled import ScaledArray, concatenate
 from belief.errors import UndecidedError
 from belief.masks import mask_array, membership
 from credal.assessments import Assessments
-from credal.bets import LosingBet, Stake
+from credal.bets import Improvement, LosingBet, Stake, SureLossError
 from credal.polyhedra import Infeasible, LinearProgram, Optimal, Polyhedron
 from credal.polyhedra.integers import narrowed
 from credal.vertices import from_integers, integers
+
+NEAR_DIGITS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,19 +120,59 @@ class System:
             return Layers(tuple(points), binding, self.amounts(outcome, binding))
         return Layers(tuple(points), binding, {})
 
-    def losing_bet(self, layers: Layers) -> LosingBet:
-        """The bet of `layers(0)`, with whole stakes, where some row is left."""
-        common = math.lcm(*(int(amount.q) for amount in layers.amounts.values()))
-        unit = fmpq(math.gcd(*(int(a * common) for a in layers.amounts.values())), common)
-        amounts = {row: amount / unit for row, amount in layers.amounts.items()}
-        rows, frame = list(amounts), self.assessments.frame
+    def conditional_program(self, mask: int, rows: np.ndarray) -> LinearProgram:
+        """The non-negative weights that meet some rows and give an event the total 1."""
+        table = np.vstack([self.bets[0][rows], self.assessments.frame.indicator(mask).numerators])
+        return LinearProgram(Polyhedron(table, [0] * len(rows) + [1], equal=[-1]))
+
+    @cached_property
+    def bets(self) -> tuple[np.ndarray, int]:
+        """`rows - bounds` without the last row, as integers and their denominator."""
+        return integers(ScaledArray(self.rows[:-1]) - self.bounds.take(np.s_[:-1, None]))
+
+    def gains(self, amounts: dict[int, fmpq]) -> list[sympy.Expr]:
+        """What some stakes pay together, at each outcome where one of them is on."""
+        rows = list(amounts)
         weights = ScaledArray.of(amounts[row] / self.scales[row] for row in rows)
-        gains = ScaledArray(self.rows[rows]) - self.bounds.take(np.array(rows)[:, None])
+        bets = ScaledArray(self.rows[rows]) - self.bounds.take(np.array(rows)[:, None])
         on = self.supports[rows].any(axis=0)
-        loss: sympy.Expr = -max(weights.bilinear(gains, np.matmul, len(rows)).take(on).values())
+        return weights.bilinear(bets, np.matmul, len(rows)).take(on).values()
+
+    def losing_bet(self, amounts: dict[int, fmpq]) -> LosingBet:
+        """The bet of amounts that lose, such as those of `layers(0)`, with whole stakes."""
+        common = math.lcm(*(int(amount.q) for amount in amounts.values()))
+        unit = fmpq(math.gcd(*(int(a * common) for a in amounts.values())), common)
+        amounts = {row: amount / unit for row, amount in amounts.items()}
+        on, frame = self.supports[list(amounts)].any(axis=0), self.assessments.frame
         given = None if on.all() else frozenset(frame[place] for place in np.flatnonzero(on))
-        return LosingBet(self.stakes(amounts), loss, given)
+        return LosingBet(self.stakes(amounts), -signs.maximum(self.gains(amounts)), given)
+
+    def improvement(
+        self, row: int, implied: sympy.Expr, amounts: dict[int, fmpq], guard: dict[int, fmpq]
+    ) -> Improvement:
+        """The witness that `amounts` raise the bound of a row to `implied`."""
+        bound = -implied if self.assessments.flipped[row] else implied
+        rule = self.assessments.statement(row)
+        return Improvement(rule, bound, self.stakes(amounts), self.stakes(guard))
 
     def _polyhedron(self, rows: np.ndarray | slice, columns: np.ndarray | slice) -> Polyhedron:
         bounds, denominator = integers(self.bounds.take(rows))
         return Polyhedron(self.rows[rows][:, columns], bounds, denominator=denominator, equal=[-1])
+
+
+def loss_everywhere(stated: Assessments) -> SureLossError:
+    """The error for bounds that no valid parameters rescue, with the bet at one point."""
+    message = "The bounds incur a sure loss"
+    message += " for all values of the parameters." if stated.parameters else "."
+    point = signs.decide(sympy.true, stated.validity, stated.parameters).example
+    if point is None:
+        return SureLossError(message)
+    exact = stated.bounds.subs(point)
+    # Nearby rationals only propose the stakes; the loss is then computed exactly.
+    near = [b if b.is_Rational else sympy.Rational(b.evalf(NEAR_DIGITS)) for b in exact.values()]
+    amounts = System(stated.with_bounds(ScaledArray.of(near), sympy.true)).layers(0).amounts
+    if amounts:
+        bet = replace(System(stated.with_bounds(exact, sympy.true)).losing_bet(amounts), at=point)
+        if signs.sign(bet.loss) == 1:
+            return SureLossError(f"{message} {bet}", bet)
+    return SureLossError(message)

@@ -13,7 +13,7 @@ from flint import fmpq
 from belief.arithmetic.reading import ratio
 from belief.arithmetic.scaled import SPARE_DENOMINATOR_BITS, Kind, ScaledArray
 from belief.budget import Limit
-from belief.display import Displayed
+from belief.display import Displayed, short
 from belief.frozen import Frozen
 from credal.polyhedra import extreme_points
 from credal.polyhedra.integers import narrowed, over_one_denominator, primitive
@@ -101,7 +101,7 @@ class Vertices(Displayed, Frozen, Sequence[Point]):
 
     def __repr__(self) -> str:
         more = [f"… {len(self) - SHOWN_VERTICES:,} more"] * (len(self) > SHOWN_VERTICES)
-        return f"[{', '.join([*map(str, self[:SHOWN_VERTICES]), *more])}]"
+        return f"[{', '.join([*map(short, self[:SHOWN_VERTICES]), *more])}]"
 
 
 def check_vertex_count(count: int, size: int) -> None:

@@ -75,15 +75,19 @@ class Conditioned(Form):
     def lower_expectation(self, gamble: ScaledArray) -> sympy.Expr:
         if self.is_rational:
             return super().lower_expectation(gamble)
-        if self.regular:
+        if self.regular or self.prior.is_rational:
             return self._least_ratio(gamble, self.validity)
-        candidates = self._candidates(gamble)  # this refuses a prior that `relaxed` could keep
         chance = self.prior.lower_probability(self.possible)
         sign = signs.sign(chance, self.validity)
         if sign == 1:
             return self._least_ratio(gamble, self.validity)
+        if not self.prior.is_plain:
+            raise UndecidedError(
+                "With symbols, a model with conditional information can be updated only on an "
+                "event whose lower probability is always positive. Put in values with subs first."
+            )
         vacuous = signs.minimum(gamble.take(positions(self.possible)).values(), self.validity)
-        if sign == 0 or not candidates:
+        if sign == 0:
             return vacuous
         return sympy.Piecewise(
             (self._least_ratio(gamble, self.validity & (chance > 0)), chance > 0), (vacuous, True)
@@ -123,39 +127,31 @@ class Conditioned(Form):
 
         Under 2-monotonicity, it favours the event's low values and shuns its high ones.
         """
-        prior = self.prior
-        if isinstance(prior, Hull):
-            return [prior.points.take(row) for row in range(len(prior.points))]
+        prior = self.source if self.prior.is_rational else self.prior
         inside = positions(self.possible)
         values = gamble.take(inside).values()
-        order = signs.ordering(values, self.validity)
-        if order is None or not (prior.two_monotone and prior.is_plain and self._is_event):
-            if not (prior.is_rational and prior.is_plain):
-                raise UndecidedError(
-                    "With symbols, an update needs a prior given by vertices, or an event, a "
-                    "2-monotone prior and a gamble of known order. Put in values with subs first."
-                )
-            return [prior.vertices.packed().take(row) for row in range(len(prior.vertices))]
+        closed = prior.two_monotone and self._is_event and not isinstance(prior, Hull)
+        order = signs.ordering(values, self.validity) if closed else None
+        if order is None:
+            points = prior.generating_points()
+            return [points.take(row) for row in range(len(points))]
         ranked, outside = [inside[i] for i in order], positions(self.frame.full ^ self.possible)
         cuts = [i for i in range(1, len(order)) if values[order[i]] != values[order[i - 1]]]
         orders = [[*ranked[:cut], *outside, *ranked[cut:]] for cut in cuts or [len(order)]]
         return [prior.greedy_point(chain) for chain in orders]
 
     def _least_ratio(self, gamble: ScaledArray, assume: sympy.Basic) -> sympy.Expr:
+        """A distribution that rules out the observation counts as the top, and so never decides."""
+        top = signs.maximum(gamble.take(positions(self.possible)).values(), assume)
         means = []
         for point in self._candidates(gamble):
             joint = point * self.likelihood
-            sign = signs.sign(joint.total(), assume) if self.regular else 1
-            if sign is None:
-                raise UndecidedError(
-                    f"The update depends on whether {joint.total()} is zero. Settle that with "
-                    "assume=, or put in values with subs first."
-                )
-            if sign:
-                means.append(ScaledArray.of([joint.dot(gamble) / joint.total()])[0])
-        if not means:
-            return signs.maximum(gamble.take(positions(self.possible)).values(), assume)
-        return signs.minimum(list(dict.fromkeys(means)), assume)
+            if (sign := signs.sign(joint.total(), assume)) != 0:
+                mean = ScaledArray.of([joint.dot(gamble) / joint.total()])[0]
+                if sign is None and self.regular:
+                    mean = sympy.Piecewise((mean, joint.total() > 0), (top, True))
+                means.append(mean)
+        return signs.minimum(list(dict.fromkeys(means)), assume) if means else top
 
 
 def support(values: ScaledArray) -> int:

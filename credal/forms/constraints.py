@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +16,7 @@ from credal import polyhedra
 from credal.assessments import Assessments, check_cells
 from credal.bets import SureLossError
 from credal.forms.form import Form, Values
-from credal.system import System
+from credal.system import System, loss_everywhere
 from credal.vertices import Point, Vertices, from_integers
 
 
@@ -101,22 +100,12 @@ class Constraints(Form):
         plain = stated.take(np.array([b.is_Rational for b in stated.bounds.values()], dtype=bool))
         _refuse_loss(System(plain.with_bounds(plain.bounds.reduced(), sympy.true)))
         if signs.decide(feasible, self.validity).holds is False:
-            raise self._loss_at(signs.decide(self.validity, symbols=stated.parameters).example)
+            raise loss_everywhere(stated)
         validity = signs.conjoin(self.validity, feasible)
         return Constraints(stated.with_bounds(stated.bounds, validity))
-
-    def _loss_at(self, point: Values | None) -> SureLossError:
-        """The error for bounds that no valid parameters rescue, with the bet at one point."""
-        message = "The bounds incur a sure loss for all values of the parameters."
-        bounds = self.assessments.bounds.subs(point or {})
-        if not bounds.is_rational:
-            return SureLossError(message)
-        system = System(self.assessments.with_bounds(bounds, sympy.true))
-        bet = replace(system.losing_bet(system.layers(0)), at=point or {})
-        return SureLossError(f"{message} {bet}", bet)
 
 
 def _refuse_loss(system: System) -> None:
     layers = system.layers(0)
     if len(layers.binding):
-        raise SureLossError.showing(system.losing_bet(layers))
+        raise SureLossError.showing(system.losing_bet(layers.amounts))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -12,6 +14,7 @@ import sympy
 
 from belief.arithmetic import signs
 from belief.arithmetic.scaled import ScaledArray
+from belief.budget import Limit
 from belief.capacity import Capacity
 from belief.errors import UndecidedError
 from belief.expectation import increasing_order
@@ -27,6 +30,8 @@ from credal.vertices import Point, Vertices, integers
 __all__ = ["Form", "Values", "integers"]
 
 Values: TypeAlias = Mapping[sympy.Symbol, sympy.Expr]
+
+SYMBOLIC_ORDERS = Limit("symbolic_orders", 720, "orders of the labels", "credal")
 
 
 class Form(ABC):
@@ -93,8 +98,7 @@ class Form(ABC):
         order = increasing_order(gamble, self.validity) if self.two_monotone else None
         if order is not None:
             return self.greedy_point(order).dot(gamble)
-        self.require_rational("The bound of a gamble whose order depends on the parameters")
-        return self.least_mean(self.vertices.packed(), gamble)
+        return self.least_mean(self.generating_points(), gamble)
 
     def lower_probability(self, mask: int) -> sympy.Expr:
         return self.lower_expectation(self.frame.indicator(mask))
@@ -123,6 +127,19 @@ class Form(ABC):
             left.append(self.lower_probability(mask))
         levels = ScaledArray.of(left)
         return (levels.take(np.s_[:-1]) - levels.take(np.s_[1:])).take(np.argsort(order))
+
+    def generating_points(self) -> ScaledArray:
+        """A table of distributions whose mixtures are the set. Some forms accept symbols."""
+        if self.is_rational or not self.two_monotone:
+            self.require_rational("Listing the vertices")
+            return self.vertices.packed()
+        SYMBOLIC_ORDERS.check(
+            math.factorial(self.size), "Listing vertices with symbols", "Put in values with subs."
+        )
+        orders = itertools.permutations(range(self.size))
+        points = dict.fromkeys(tuple(self.greedy_point(order).values()) for order in orders)
+        table = ScaledArray.of(itertools.chain.from_iterable(points))
+        return table.take(np.arange(len(table)).reshape(-1, self.size))
 
     def least_mean(self, points: ScaledArray, gamble: ScaledArray) -> sympy.Expr:
         """The least expectation under the rows of a table. Both may hold symbols."""

@@ -49,6 +49,9 @@ class Hull(Form):
             return super().lower_expectation(gamble)
         return self.least_mean(self.points, gamble)
 
+    def generating_points(self) -> ScaledArray:
+        return self.vertices.packed() if self.is_rational else self.points
+
     def lower_table(self) -> ScaledArray:
         if not self.is_rational:
             return super().lower_table()

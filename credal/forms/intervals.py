@@ -10,12 +10,15 @@ import sympy
 
 from belief.arithmetic import signs
 from belief.arithmetic.scaled import ScaledArray, aligned, concatenate
+from belief.display import short
+from belief.errors import InputError, LimitError, UndecidedError
 from belief.frame import Frame
 from belief.masks import WORD_LABELS, check_table, membership, positions
 from credal.assessments import SHOWN_RULES, Assessment, Assessments, check_cells
 from credal.bets import LosingBet, Stake, SureLossError
 from credal.forms.form import Form, Values
 from credal.forms.greedy import GreedyOrders, positive_entries
+from credal.system import loss_everywhere
 from credal.vertices import Point, Vertices, check_vertex_count, integers
 
 
@@ -41,8 +44,13 @@ class Intervals(Form):
                 raise SureLossError.showing(bet)
             return made
         gaps = [*(upper - made.floor).values(), 1 - made.floor.total(), upper.total() - 1]
-        message = "The intervals incur a sure loss for all values of the parameters"
-        return cls(frame, lower, upper, signs.require(validity, gaps, ">=", message))
+        try:
+            validity = signs.require(validity, gaps, ">=", "The intervals incur a sure loss.")
+        except (LimitError, UndecidedError):
+            raise
+        except InputError:
+            raise loss_everywhere(made.assessments) from None
+        return cls(frame, lower, upper, validity)
 
     @classmethod
     def vacuous(cls, frame: Frame) -> Intervals:
@@ -54,11 +62,18 @@ class Intervals(Form):
 
     def describe(self) -> str:
         first = range(min(self.size, SHOWN_RULES))
-        shown = [f"{self.frame[i]}: [{self.lower[i]}, {self.upper[i]}]" for i in first]
+        shown = [f"{self.frame[i]}: [{short(self.lower[i])}, {short(self.upper[i])}]" for i in first]
         return ", ".join(shown + [f"… {self.size - len(shown):,} more"] * (self.size > len(shown)))
 
     def substituted(self, values: Values, validity: sympy.Basic) -> Form:
         return Intervals(self.frame, self.lower.subs(values), self.upper.subs(values), validity)
+
+    def meet(self, other: Intervals, validity: sympy.Basic) -> Intervals:
+        """The intersection with intervals on the same labels."""
+        places = self.frame.sources(other.frame)
+        lower = _larger(self.lower, other.lower.take(places), validity)
+        upper = -_larger(-self.upper, -other.upper.take(places), validity)
+        return self.checked(self.frame, lower, upper, validity)
 
     def losing_bet(self) -> LosingBet | None:
         widths, excess = self.upper - self.floor, self.floor.total() - 1
