@@ -1,8 +1,15 @@
-"""The hook by which a notebook shows an object as a table. `belief.io.tables` fills it."""
+"""How objects show: numbers in a `repr`, and the hook by which a notebook gets a table."""
 
 from collections.abc import Callable
 
+import sympy
+from flint import fmpz
+from sympy.printing.str import StrPrinter
+
+SHORT_CHARACTERS = 400
+
 HTML_WRITERS: list[Callable[[object], str | None]] = []
+"""`belief.io.tables` puts its writer here, as no mathematical file imports it."""
 
 
 class Displayed:
@@ -10,3 +17,44 @@ class Displayed:
 
     def _repr_html_(self) -> str | None:
         return next(filter(None, (write(self) for write in HTML_WRITERS)), None)
+
+
+class SourcePrinter(StrPrinter):
+    """What `str` gives, but for integers of any length."""
+
+    def _print_Rational(self, value: sympy.Rational) -> str:
+        return digits_of(value.p) + ("" if value.q == 1 else f"/{digits_of(value.q)}")
+
+    _print_Integer = _print_Rational
+
+    def _print_int(self, value: int) -> str:
+        return digits_of(value)
+
+
+class _ShortPrinter(SourcePrinter):
+    def _print_Rational(self, value: sympy.Rational) -> str:
+        parts = super()._print_Rational(value).split("/")
+        return "/".join(
+            part if len(part) <= 60 else f"{part[:10]}…({len(part.lstrip('-')):,} digits)"
+            for part in parts
+        )
+
+    _print_Integer = _print_Rational
+
+
+def digits_of(whole: int) -> str:
+    """An integer in full. `str` refuses those of thousands of digits."""
+    return str(fmpz(int(whole)))
+
+
+def short(value: object) -> str:
+    """A number, an expression or a tuple of them for a `repr`: what is very long is abridged.
+
+    >>> from sympy import Rational
+    >>> short(Rational(1, 3)), short(Rational(1, 10**5000))
+    ('1/3', '1/1000000000…(5,001 digits)')
+    """
+    text = _ShortPrinter().doprint(value)
+    if len(text) <= SHORT_CHARACTERS:
+        return text
+    return f"{text[: SHORT_CHARACTERS // 2]} … {text[-SHORT_CHARACTERS // 4 :]}"

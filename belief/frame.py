@@ -237,7 +237,8 @@ class Frame(Displayed, Frozen):
 
     def __repr__(self) -> str:
         if self._variables is not None:
-            return f"Frame.product({ {name: list(of) for name, of in self._variables.items()} })"
+            domains = (f"{name!r}: {brief(list(of[:13]))}" for name, of in self._variables.items())
+            return f"Frame.product({{{', '.join(domains)}}})"
         return f"Frame({brief(list(self.labels[:13]))})"
 
 

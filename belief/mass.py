@@ -12,6 +12,7 @@ from belief.arithmetic import signs
 from belief.arithmetic.arrays import as_distribution, as_sequence, read_array
 from belief.arithmetic.reading import Number, read_whole
 from belief.arithmetic.scaled import INT64_MAX, Kind, ScaledArray, concatenate, value_of
+from belief.display import short
 from belief.errors import FrameMismatchError, InputError, InputTypeError, LabelError, brief
 from belief.expectation import integral_of_masses
 from belief.focal import FocalSets
@@ -216,7 +217,7 @@ class MassFunction(Model):
         masks, weights = self.focal.masks, self.focal.weights
         places = np.argsort(masks)[:SHOWN_EVENTS].tolist()
         places.sort(key=lambda i: (int(masks[i]).bit_count(), positions(int(masks[i]))))
-        shown = [f"{self.frame.describe(masks[i])}: {weights[i]}" for i in places]
+        shown = [f"{self.frame.describe(masks[i])}: {short(weights[i])}" for i in places]
         more = [f"… {len(self) - len(shown):,} more"] * (len(self) > len(shown))
         return f"MassFunction({', '.join(shown + more)})"
 

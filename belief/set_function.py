@@ -12,6 +12,7 @@ from belief.arithmetic import signs
 from belief.arithmetic.arrays import read_array
 from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import Kind, ScaledArray
+from belief.display import short
 from belief.errors import FrameMismatchError, InputError, InputTypeError, LabelError, brief
 from belief.frame import Event, Frame, FrameLike, Label, as_frame
 from belief.masks import check_table, in_binary_order, masks_by_size, reordered_table
@@ -142,7 +143,7 @@ class SetFunction(Parametric):
     def __repr__(self) -> str:
         size = len(self.frame)
         masks = masks_by_size(size) if len(self) <= SHOWN_EVENTS else range(SHOWN_EVENTS)
-        shown = [f"{self.frame.describe(mask)}: {self.table[mask]}" for mask in masks]
+        shown = [f"{self.frame.describe(mask)}: {short(self.table[mask])}" for mask in masks]
         more = [f"… {len(self) - len(shown):,} more"] * (len(self) > len(shown))
         return f"{type(self).__name__}({', '.join(shown + more)})"
 

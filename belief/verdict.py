@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from belief.display import Displayed
+from belief.display import Displayed, short
 from belief.errors import CredalkitError, LimitError, UndecidedError
 
 
@@ -66,7 +66,8 @@ class Verdict(Displayed):
         if self.holds is not None:
             answer = f"It is {'' if self.holds else 'not '}{self.claim}."
         else:
-            where = f"the parameter is in {self.region}" if self.is_solved else self.condition
+            where = short(self.region if self.is_solved else self.condition)
+            where = f"the parameter is in {where}" if self.is_solved else where
             answer = f"It is {self.claim} exactly when {where}."
             if self.undecided:
                 answer = f"Undecided. {answer} Which valid values meet that was not settled."

@@ -16,7 +16,7 @@ from belief.arithmetic.arrays import read_array
 from belief.arithmetic.reading import Number, number
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
-from belief.display import Displayed
+from belief.display import Displayed, short
 from belief.errors import InputError, InputTypeError, brief
 from belief.frame import Event, Frame, FrameLike, Gamble, as_frame
 from belief.masks import mask_array, membership
@@ -46,11 +46,12 @@ class Assessment(Displayed):
             subject = f"P({describe(self.event)}{given})"
         else:
             subject = f"E({brief(self.gamble)}{given})"
+        lower, upper = short(self.lower), short(self.upper)
         if self.upper is None:
-            return f"{subject} ≥ {self.lower}"
+            return f"{subject} ≥ {lower}"
         if self.lower == self.upper:
-            return f"{subject} = {self.lower}"
-        return f"{'' if self.lower is None else f'{self.lower} ≤ '}{subject} ≤ {self.upper}"
+            return f"{subject} = {lower}"
+        return f"{'' if self.lower is None else f'{lower} ≤ '}{subject} ≤ {upper}"
 
 
 def probability(

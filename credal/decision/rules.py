@@ -15,6 +15,7 @@ import sympy
 from belief.arithmetic import signs
 from belief.arithmetic.reading import Number, number
 from belief.arithmetic.scaled import ScaledArray
+from belief.display import short
 from belief.errors import InputError, brief
 from belief.model import Model
 from belief.progress import progress
@@ -51,7 +52,7 @@ def maximal(model: Model, acts: Acts) -> Decision:
         )
         if beaten := _first_to_beat(problem, name, rivals, problem.advantage):
             winner, margin = beaten
-            reason = f"{winner} is expected to pay at least {margin} more"
+            reason = f"{winner} is expected to pay at least {short(margin)} more"
             rejected[name] = Rejection({winner: sympy.S.One}, margin, reason)
     in_order = {name: rejected[name] for name in problem.acts if name in rejected}
     return Decision("Maximality", in_order, problem, problem.advantage)
@@ -170,7 +171,9 @@ def _outscored(
     for name in problem.acts:
         if beaten := _first_to_beat(problem, name, rivals, gap):
             winner, margin = beaten
-            why = reason.format(ours=defence[name], winner=winner, theirs=attack[winner])
+            why = reason.format(
+                ours=short(defence[name]), winner=winner, theirs=short(attack[winner])
+            )
             rejected[name] = Rejection({winner: sympy.S.One}, margin, why)
     return rejected
 

@@ -7,12 +7,11 @@ import unicodedata
 from typing import Any
 
 import sympy
-from flint import fmpz
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.precedence import PRECEDENCE, precedence
 from sympy.printing.pretty.pretty_symbology import greek_unicode
-from sympy.printing.str import StrPrinter
 
+from belief.display import SourcePrinter, digits_of
 from belief.io.tables.latex_text import escape_latex
 
 LONG_DIGITS = 30  # LaTeX may break a longer number across lines
@@ -31,11 +30,6 @@ def visible(text: str) -> str:
     return "".join(ascii(char)[1:-1] if _is_control(char) else char for char in text)
 
 
-def digits_of(whole: int) -> str:
-    """An integer in full. `str` refuses those of thousands of digits."""
-    return str(fmpz(int(whole)))
-
-
 def label_text(label: Any) -> str:
     if isinstance(label, tuple):
         return f"({', '.join(map(label_text, label))})"
@@ -49,18 +43,6 @@ def label_text(label: Any) -> str:
 def _is_control(char: str) -> bool:
     hidden = unicodedata.category(char) in _HIDDEN
     return hidden or unicodedata.bidirectional(char) in _DIRECTION_MARKS
-
-
-class SourcePrinter(StrPrinter):
-    """What `str` gives, for a program to read."""
-
-    def _print_Rational(self, value: sympy.Rational) -> str:
-        return digits_of(value.p) + ("" if value.q == 1 else f"/{digits_of(value.q)}")
-
-    _print_Integer = _print_Rational
-
-    def _print_int(self, value: int) -> str:
-        return digits_of(value)
 
 
 class ReadablePrinter(SourcePrinter):

@@ -10,6 +10,7 @@ from typing import Any
 import sympy
 from sympy.printing.pretty.pretty_symbology import greek_unicode
 
+from belief.display import SourcePrinter
 from belief.io.tables.cells import EventCell, LabelCell, Phrase
 from belief.io.tables.latex_text import escape_latex
 from belief.io.tables.printers import (
@@ -19,7 +20,6 @@ from belief.io.tables.printers import (
     RAISED_END,
     MathPrinter,
     ReadablePrinter,
-    SourcePrinter,
     label_text,
     visible,
 )

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import dataclasses
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import sympy
 
 from belief.capacities.report import Properties
+from belief.display import SourcePrinter, short
 from belief.io.tables.cells import Cell, LabelCell, Phrase, Table
 from belief.io.tables.comparisons import compare, insist_on
 from belief.io.tables.models import notes_of, title_of
-from belief.io.tables.printers import SourcePrinter
 from belief.io.tables.subjects import SHOWN_LABELS, Request, describe
 from belief.verdict import Verdict
 
@@ -24,7 +25,10 @@ def sentence(record: object) -> Cell:
     """What a record says of itself, with its numbers as cells, to be rounded like any others."""
     if record is None:
         return None
-    values = {SourcePrinter().doprint(value): value for value in _values(record)}
+    found = set(_values(record))
+    values = {SourcePrinter().doprint(value): value for value in found}
+    abridged = Counter(map(short, found))
+    values |= {short(value): value for value in found if abridged[short(value)] == 1}
     patterns = [
         re.escape(text) + ("(?= = )" if values[text].is_Symbol else r"(?![\w/*]|\.\d)")
         for text in sorted(values, key=len, reverse=True)
