@@ -83,7 +83,15 @@ def tables():
         "contours": (predictions, {"show": "contour"}),
         "sources": (sources, {"show": "masses"}),
     }
+    loose = credal.Assessments(ABC, [probability(label, lower=0.3) for label in "ab"])
     others = {
+        "proved bound": credal.prove_lower(loose, event={"a", "b"}),
+        "classification": credal.classify(of["capacity"]),
+        "counterexample": credal.find_counterexample(
+            belief.check_belief_function, "2-monotone", sizes=3
+        ),
+        "no counterexample": credal.find_counterexample(belief.check_monotone, sizes=2, trials=2),
+        "sure loss": credal.check_avoids_sure_loss(by_size(0, 0, "3/4", 1)),
         "predictions": predictions,
         "models": {"mass": mass, "box": box},
         "posteriors": {"before": posterior, "after": posterior.update([1, 0])},

@@ -12,7 +12,13 @@ import sympy
 from belief.errors import InputError
 from belief.io.tables.cells import EventCell, LabelCell, Phrase, Table
 from belief.io.tables.rounding import Decimal, is_number
-from belief.io.tables.styles import SourceStyle, TextStyle, defuse_formula, escape_markdown
+from belief.io.tables.styles import (
+    SourceStyle,
+    TextStyle,
+    defuse_formula,
+    escape_markdown,
+    markdown_paragraph,
+)
 
 
 def numeric_columns(table: Table) -> list[bool]:
@@ -64,7 +70,7 @@ def as_markdown(table: Table, style: TextStyle) -> str:
         colalign=_alignments(table),
     )
     title = escape_markdown(style.cell(table.title).strip())
-    notes = [escape_markdown(style.cell(note).strip()) for note in table.notes]
+    notes = [markdown_paragraph(style.cell(note)) for note in table.notes]
     return "\n\n".join([*[f"**{title}**"] * bool(title), grid, *notes])
 
 

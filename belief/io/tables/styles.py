@@ -28,9 +28,8 @@ from belief.io.tables.rounding import Decimal
 SHOWN_CHARACTERS = 240
 
 _UNMARKED = str.maketrans({RAISED: "^", RAISED_END: "", NAME: "", NAME_END: ""})
-_MARKDOWN_SYNTAX = re.compile(
-    r"[\\`*_|~&$]|<(?! )|\[(?![-≈\d])|(?<=\])\(|:(?=\S)|(?<=www)\.|^[-+#>=:]|(?<=^\d)[.)](?= )"
-)
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*_|~&$]|<(?! )|\[(?![-≈\d])|(?<=\])\(|:(?=\S)|(?<=www)\.")
+_MARKDOWN_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+#>=:[]))")
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9.]+(/[0-9]+|e[-+]?[0-9]+)?")
 
 
@@ -114,6 +113,11 @@ class SourceStyle(TextStyle):
 
 def escape_markdown(text: str) -> str:
     return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", text)
+
+
+def markdown_paragraph(text: str) -> str:
+    """`escape_markdown`, where the start could also open a list, a heading or a quotation."""
+    return _MARKDOWN_BLOCK.sub(r"\1\\", escape_markdown(text.strip()))
 
 
 def defuse_formula(text: str) -> str:

@@ -29,7 +29,7 @@ from credal.forms.intervals import Intervals
 from credal.vertices import Vertices
 
 QUICK_LABELS = 10_000
-_HEADER = ("quantity", "lower", "upper")
+RULE_HEADER = ("quantity", "lower", "upper")
 
 
 @has_quick_bounds.register
@@ -51,8 +51,8 @@ def _credal_set(credal_set: CredalSet, request: Request) -> Table:
         return replace(made, title=title_of(credal_set))
     if view == "facets":
         facets = credal_set.facets()
-        rows = (_row(rule, request, credal_set.frame) for rule in facets)
-        return table_of(credal_set, request, _HEADER, rows, len(facets))
+        rows = (rule_row(rule, request, credal_set.frame) for rule in facets)
+        return table_of(credal_set, request, RULE_HEADER, rows, len(facets))
     return model_table(credal_set, request, view)
 
 
@@ -99,15 +99,15 @@ def _assessments(assessments: Assessments, request: Request) -> Table:
     request.view("constraints")
     total = len(assessments.bounds)
     # A rule holds up to two bounds, and to count the rules is to build them all.
-    rules = assessments.take(np.s_[: 2 * request.count(total, len(_HEADER))]).rules
+    rules = assessments.take(np.s_[: 2 * request.count(total, len(RULE_HEADER))]).rules
     rules = rules[: request.max_rows]
     hidden = total - sum((rule.lower is not None) + (rule.upper is not None) for rule in rules)
     notes = [*[f"Bounds not shown: {hidden:,}."] * bool(hidden), *notes_of(assessments)]
     if any(rule.gamble is not None for rule in rules):
         labels = request.listed(map(LabelCell, assessments.frame), len(assessments.frame))
         notes.append(Phrase("A gamble lists its values at ", labels, "."))
-    rows = [_row(rule, request, assessments.frame) for rule in rules]
-    return Table("Assessments", _HEADER, rows, notes)
+    rows = [rule_row(rule, request, assessments.frame) for rule in rules]
+    return Table("Assessments", RULE_HEADER, rows, notes)
 
 
 @describe.register
@@ -120,12 +120,14 @@ def _rules(first: Assessment, named: Mapping, request: Request) -> Table:
     insist_on(Assessment, named)
     request.view("constraints")
     if list(named) == list(range(len(named))):
-        return request.table(None, _HEADER, (_row(r, request) for r in named.values()), len(named))
-    rows = ([LabelCell(name), *_row(rule, request)] for name, rule in named.items())
-    return request.table(None, ["name", *_HEADER], rows, len(named))
+        return request.table(
+            None, RULE_HEADER, (rule_row(r, request) for r in named.values()), len(named)
+        )
+    rows = ([LabelCell(name), *rule_row(rule, request)] for name, rule in named.items())
+    return request.table(None, ["name", *RULE_HEADER], rows, len(named))
 
 
-def _row(rule: Assessment, request: Request, frame: Frame | None = None) -> list[Cell]:
+def rule_row(rule: Assessment, request: Request, frame: Frame | None = None) -> list[Cell]:
     def event(labels: Any) -> Cell:
         return key_cell(labels) if frame is None else request.event(frame, frame.mask(set(labels)))
 

@@ -29,6 +29,7 @@ from predictive.dirichlet.model import ImpreciseDirichlet
 from predictive.methods.dempster_model.closed_form import SimplexBelief
 from predictive.prediction import Bounds, Prediction
 
+QUICK_LABELS = 2000  # each bound adds up the counts
 CREDIBLE_LEVEL = sympy.Rational(95, 100)
 
 
@@ -64,7 +65,7 @@ def _promises(prediction: Prediction) -> list[Cell]:
 
 @has_quick_bounds.register
 def _closed_form(model: SimplexBelief) -> bool:
-    return True
+    return len(model.frame) <= QUICK_LABELS
 
 
 @describe.register
@@ -138,6 +139,8 @@ def _next_observation(posterior: ImpreciseDirichlet) -> Prediction:
 def _posterior(posterior: ImpreciseDirichlet, request: Request) -> Table:
     view = request.view("labels", "events", "summary")
     frame = posterior.frame
+    if request.glance and len(frame) > QUICK_LABELS:
+        return replace(_counts(posterior.counts, request), title=title_of(posterior))
     first, events, total = chosen_events(frame, request, "events" if view == "events" else "labels")
     measures: dict[str, Callable[..., Bounds]] = {"mean": posterior.mean}
     if view == "summary":
