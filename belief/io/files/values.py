@@ -1,0 +1,343 @@
+"""Numbers, symbols, labels, frames, arrays and events as JSON values, in both directions."""
+
+from __future__ import annotations
+
+import datetime
+import json
+import math
+from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import sympy
+from sympy.core.facts import InconsistentAssumptions
+
+from belief.arithmetic import signs
+from belief.arithmetic.arrays import read_array
+from belief.arithmetic.reading import exact_floats, number, read_number, read_whole, to_sympy
+from belief.arithmetic.scaled import Kind, ScaledArray
+from belief.budget import Limit
+from belief.errors import InputTypeError, brief
+from belief.focal import FOCAL_WORDS, word_count
+from belief.frame import Frame
+from belief.io.files import terms
+from belief.io.files.cells import PLAIN_NUMBER, NumberBudget
+from belief.io.files.expressions import is_name, parse_term, rational_text
+from belief.io.files.text import FileError, Text
+from belief.masks import mask_array, positions
+
+LABEL_DEPTH = Limit("label_depth", 50, "levels of nesting")
+SAFE_BITS = 53  # other languages read longer JSON integers as floats
+FEW = 256  # up to here, values and sets are spelled out for people to read
+
+_NAMES = {cls: name for name, cls in terms.CLASSES.items()}
+_CONSTANT_NAMES = {constant: name for name, constant in terms.CONSTANTS.items()}
+# Of two assumptions that imply each other, the earlier here is the one that is written.
+_ASSUMPTIONS = [
+    *("positive", "negative", "nonnegative", "nonpositive", "zero", "nonzero", "integer"),
+    *("even", "odd", "prime", "composite", "rational", "irrational", "real", "finite"),
+    *("algebraic", "transcendental", "noninteger", "complex", "imaginary", "infinite"),
+    *("extended_real", "extended_positive", "extended_negative", "extended_nonnegative"),
+    *("extended_nonpositive", "extended_nonzero", "hermitian", "antihermitian", "commutative"),
+]
+_TEXT_LABELS: dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]] = {
+    "integer": (int, rational_text, lambda text: int(read_whole(text, "A label", -math.inf))),  # type: ignore[arg-type]
+    "float": (float, float.__repr__, float),
+    "fraction": (
+        Fraction,
+        lambda value: rational_text(value.numerator, value.denominator),
+        lambda text: Fraction(int(number(text).p), int(number(text).q)),
+    ),
+    "decimal": (Decimal, str, Decimal),
+    "bytes": (bytes, bytes.hex, bytes.fromhex),
+    "datetime": (datetime.datetime, datetime.datetime.isoformat, datetime.datetime.fromisoformat),
+    "date": (datetime.date, datetime.date.isoformat, datetime.date.fromisoformat),
+}
+
+
+def parse_json(text: Text, line: int | None = None) -> Any:
+    """JSON in which no key is repeated. A decimal comes as its text, in a `Written`."""
+
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in found:
+                raise FileError(f"The key {brief(key)} is given twice; give it once.")
+            found[key] = value
+        return found
+
+    with text.at(line):
+        try:
+            return json.loads(
+                text.content, object_pairs_hook=unique, parse_float=Written, parse_constant=Written
+            )
+        except json.JSONDecodeError as error:
+            message = f"This is not valid JSON: {error.msg} (column {error.colno})."
+            raise text.error(message, line or error.lineno) from None
+        except FileError:
+            raise
+        except ValueError:
+            raise FileError("An integer of thousands of digits has to be in quotes.") from None
+
+
+class Written(str):
+    """A JSON number that is not an integer, as it was written."""
+
+
+def expect(value: Any, kind: type, what: str) -> Any:
+    """`value`, which has to be of one JSON type."""
+    if type(value) is not kind:
+        names = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
+        raise FileError(f"{what} must be {names.get(kind, 'true or false')}, not {brief(value)}.")
+    return value
+
+
+class Encoder:
+    """Makes JSON values, and gathers the symbols that they use."""
+
+    def __init__(self) -> None:
+        self.names: dict[sympy.Symbol, str] = {}
+
+    def symbols(self) -> dict[str, dict[str, Any]]:
+        """What `Decoder` needs to make the same symbols again."""
+        return {name: _described(symbol, name) for symbol, name in self.names.items()}
+
+    def term(self, term: sympy.Basic) -> Any:
+        """A number, an expression or a condition."""
+        if term.is_Rational:
+            is_short = term.q == 1 and int(term.p).bit_length() <= SAFE_BITS
+            return int(term.p) if is_short else rational_text(term.p, term.q)
+        if term.is_Symbol:
+            return self._name(term)
+        if term is sympy.true or term is sympy.false:
+            return bool(term)
+        if term.is_Float:
+            return self.term(exact_floats(term))
+        if term in _CONSTANT_NAMES:
+            return [_CONSTANT_NAMES[term]]
+        if term == -sympy.oo:
+            return ["Mul", -1, ["oo"]]
+        if isinstance(term, sympy.CRootOf):
+            return ["CRootOf", list(map(self.term, term.poly.all_coeffs())), int(term.index)]
+        if isinstance(term, sympy.Contains):
+            return self.term(term.args[1].as_relational(term.args[0]))
+        if type(term) not in _NAMES:
+            raise InputTypeError(
+                f"{brief(term)} cannot be written, as a file may not use {type(term).__name__}. "
+                "Put in values with subs, or use pickle."
+            )
+        return [_NAMES[type(term)], *map(self.term, term.args)]
+
+    def label(self, label: Any) -> Any:
+        if isinstance(label, np.generic):
+            label = label.item()
+        if label is None or isinstance(label, bool):
+            return label
+        if isinstance(label, str):
+            return str.__str__(label)
+        if isinstance(label, int) and label.bit_length() <= SAFE_BITS:
+            return int(label)
+        if isinstance(label, tuple):
+            return list(map(self.label, label))
+        if isinstance(label, frozenset):
+            return {"set": sorted(map(self.label, label), key=repr)}
+        if isinstance(label, sympy.Basic):
+            return {"sympy": self.term(label)}
+        for name, (kind, write, _) in _TEXT_LABELS.items():
+            if isinstance(label, kind):
+                return {name: write(label)}
+        raise InputTypeError(
+            f"The label {brief(label)} cannot be written. Use text, numbers, truth values, dates, "
+            "or tuples or frozensets of those."
+        )
+
+    def frame(self, frame: Frame) -> Any:
+        if frame.variables is None:
+            return list(map(self.label, frame))
+        return {"variables": [self.label(variable) for variable in frame.variables.items()]}
+
+    def array(self, values: ScaledArray) -> Any:
+        """The values, flat."""
+        if type(values.denominator) is not int or values.numerators.size <= FEW:
+            listed = values.values()
+            made = {value: self.term(value) for value in dict.fromkeys(listed)}
+            return [made[value] for value in listed]
+        numerators = values.numerators.ravel().tolist()
+        if values.kind is not Kind.INT64 or values.bound.bit_length() > SAFE_BITS:
+            numerators = list(map(rational_text, numerators))
+        return {"denominator": self.term(to_sympy(values.denominator)), "numerators": numerators}
+
+    def events(self, masks: np.ndarray, frame: Frame) -> list[Any]:
+        if len(masks) > FEW and len(frame) <= SAFE_BITS:
+            return masks.tolist()
+        return [positions(mask) for mask in masks.tolist()]
+
+    def _name(self, symbol: sympy.Symbol) -> str:
+        if symbol not in self.names:
+            name = symbol.name if is_name(symbol.name) else "x_"
+            while name in self.names.values():
+                name = f"{name}{len(self.names)}"
+            self.names[symbol] = name
+        return self.names[symbol]
+
+
+class Decoder:
+    """Reads what `Encoder` makes, and refuses anything else."""
+
+    def __init__(self, symbols: Any = None) -> None:
+        table = {} if symbols is None else expect(symbols, dict, "`symbols`")
+        self.symbols = {name: _symbol(name, facts) for name, facts in table.items()}
+        self.budget = NumberBudget()
+
+    def term(self, value: Any, depth: int = 0) -> sympy.Basic:
+        terms.DEPTH.check(depth, "This expression, at the least,")
+        match value:
+            case bool():
+                return sympy.true if value else sympy.false
+            case int():
+                return to_sympy(value)
+            case Written():
+                return number(self.budget.decimal(value))
+            case str() if value in self.symbols:
+                return self.symbols[value]
+            case str() if PLAIN_NUMBER.fullmatch(value):
+                return number(self.budget.counted(read_number(value)))
+            case str():
+                return self.budget.counted(parse_term(value, self.symbols, conjunction=True))
+            case ["Mul", -1, ["oo"]]:
+                return -sympy.oo
+            case ["CRootOf", list(coefficients), int(index)]:
+                terms.ROOT_DEGREE.check(len(coefficients) - 1, "This CRootOf")
+                x = sympy.Dummy()
+                read = [self.number(part, depth + 1) for part in coefficients[::-1]]
+                polynomial = sympy.Add(*(part * x**power for power, part in enumerate(read)))
+                return terms.apply("CRootOf", [polynomial, to_sympy(index)], evaluate=False)
+            case [str(name), *parts]:
+                return terms.apply(name, [self.term(p, depth + 1) for p in parts], evaluate=False)
+        raise FileError(f"{brief(value)} is not a number, an expression or a condition.")
+
+    def number(self, value: Any, depth: int = 0) -> sympy.Expr:
+        return number(self.term(value, depth))
+
+    def condition(self, value: Any) -> sympy.Basic:
+        if terms.kind_of(term := self.term(value)) != "c":
+            raise FileError(f"{brief(value)} is not a condition on the parameters.")
+        return signs.read_condition(term)
+
+    def label(self, value: Any, depth: int = 0) -> Any:
+        LABEL_DEPTH.check(depth, "This label, at the least,")
+        if type(value) is Written:
+            value = {"float": str(value)}
+        if isinstance(value, list):
+            return tuple(self.label(part, depth + 1) for part in value)
+        if not isinstance(value, dict):
+            return value
+        match list(value.items()):
+            case [("set", list(members))]:
+                return frozenset(self.label(member, depth + 1) for member in members)
+            case [("sympy", term)]:
+                return self.term(term)
+            case [(name, str(text))] if name in _TEXT_LABELS:
+                try:
+                    label = _TEXT_LABELS[name][2](text)
+                    if label == label:
+                        return label
+                except (ValueError, ArithmeticError):
+                    pass
+        raise FileError(f"{brief(value)} is not a label.")
+
+    def frame(self, value: Any) -> Frame:
+        if not (isinstance(value, dict) and list(value) == ["variables"]):
+            return Frame(self.label(expect(value, list, "A frame")))
+        variables = {}
+        for variable in expect(value["variables"], list, "`variables`"):
+            match variable:
+                case [name, list(values)] if self.label(name) not in variables:
+                    variables[self.label(name)] = self.label(values)
+                case _:
+                    raise FileError(f"{brief(variable)} is not a new variable with its values.")
+        return Frame.product(variables)
+
+    def array(self, value: Any, *shape: int) -> ScaledArray:
+        """The values, in a `shape` whose first length may be -1 for any."""
+        denominator = sympy.S.One
+        if isinstance(value, dict) and set(value) == {"numerators", "denominator"}:
+            value, denominator = value["numerators"], self.number(value["denominator"])
+        listed = expect(value, list, "An array")
+        row = math.prod(shape[1:])
+        wanted = len(listed) // row * row if shape[0] < 0 else shape[0] * row
+        if len(listed) != wanted:
+            raise FileError(f"There are {len(listed)} values where {brief(wanted)} are needed.")
+        if set(map(type, listed)) <= {int}:
+            packed = ScaledArray.over(listed) if listed else ScaledArray(np.zeros(0, np.int64))
+        else:
+            packed = self.budget.packed(self._numbers(listed))
+        if denominator != 1:
+            packed = read_array(packed, int(denominator) if denominator.is_Integer else denominator)
+        return ScaledArray(packed.numerators.reshape(wanted // row, *shape[1:]), packed.denominator)
+
+    def events(self, value: Any, frame: Frame) -> np.ndarray:
+        masks, size = expect(value, list, "The sets"), len(frame)
+        FOCAL_WORDS.check(len(masks) * word_count(size), "This list of sets")
+        if not set(map(type, masks)) <= {int}:
+            masks = [sum({1 << place for place in self.places(each, size)}) for each in masks]
+        if min(masks, default=0) < 0 or max(masks, default=0) > frame.full:
+            raise FileError(f"A mask is not one of {size} bits.")
+        return mask_array(masks, size)
+
+    def places(self, value: Any, size: int) -> list[int]:
+        """A list of positions among `size` things."""
+        for place in expect(value, list, "A list of positions"):
+            if not 0 <= expect(place, int, "A position") < size:
+                raise FileError(f"The position {brief(place)} is not from 0 to {size - 1}.")
+        return value
+
+    def _numbers(self, listed: Iterable[Any]) -> list[Any]:
+        made: dict[Any, Any] = {}
+        numbers = []
+        for value in listed:
+            key = value if type(value) is str else (type(value), repr(value))
+            if key not in made:
+                is_plain = type(value) is str and PLAIN_NUMBER.fullmatch(value)
+                made[key] = (
+                    self.budget.counted(read_number(value)) if is_plain else self.number(value)
+                )
+            numbers.append(made[key])
+        return numbers
+
+
+def _described(symbol: sympy.Symbol, name: str) -> dict[str, Any]:
+    """The fewest assumptions that give all of a symbol's own."""
+    own = symbol.assumptions0
+    facts: dict[str, Any] = {fact: own[fact] for fact in _ASSUMPTIONS if fact in own}
+    for fact in sorted(facts, key=lambda fact: (facts[fact], -_ASSUMPTIONS.index(fact))):
+        others = {other: truth for other, truth in facts.items() if other != fact}
+        if sympy.Symbol(name, **others).assumptions0 == own:
+            facts = others
+    if sympy.Symbol(name, **facts).assumptions0 != own:
+        raise InputTypeError(f"The assumptions of the symbol {brief(symbol)} cannot be written.")
+    if name != symbol.name:
+        facts["name"] = symbol.name
+    if isinstance(symbol, sympy.Dummy):
+        facts["dummy"] = int(symbol.dummy_index)
+    return facts
+
+
+def _symbol(key: str, described: Mapping[str, Any]) -> sympy.Symbol:
+    facts = dict(expect(described, dict, f"The symbol {brief(key)}"))
+    name, index = expect(facts.pop("name", key), str, "A name"), facts.pop("dummy", None)
+    if not is_name(key):
+        raise FileError(f"{brief(key)} cannot stand for a symbol; use letters, digits and _.")
+    for fact, truth in facts.items():
+        if fact not in _ASSUMPTIONS:
+            known = ", ".join(_ASSUMPTIONS[:14])
+            raise FileError(f"{brief(fact)} is not an assumption. The usual ones are: {known}.")
+        expect(truth, bool, f"The assumption {fact}")
+    try:
+        if index is None:
+            return sympy.Symbol(name, **facts)
+        return sympy.Dummy(name, dummy_index=expect(index, int, "`dummy`"), **facts)
+    except InconsistentAssumptions:
+        raise FileError(f"The assumptions of {brief(key)} contradict each other.") from None

@@ -1,0 +1,108 @@
+"""Counts from what is already in memory: pandas objects, mappings and lists."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Mapping
+from numbers import Number
+from typing import Any
+
+from belief.errors import InputError, InputTypeError, brief
+from belief.frame import Frame
+from belief.io.files.sheets import key_of
+from predictive.counts import Counts, as_counts, is_missing
+from predictive.io.files.columns import COUNT_NAMES, choose
+from predictive.io.files.tallies import joint_counts, stated_frames
+
+_UNCLEAR = (
+    "These numbers may be counts or observations. Pass count=True if each is how often its "
+    "label was seen, or count=False if each is one observation."
+)
+
+
+def from_data(
+    data: Any, column: Any, count: Any, frame: Frame | None, missing: Collection[Any]
+) -> Counts:
+    if hasattr(data, "columns") and hasattr(data, "iloc"):
+        return _from_table(data, column, count, frame, missing)
+    if hasattr(data, "iloc"):
+        return _from_series(data, column, count, frame, missing)
+    if column is not None:
+        raise InputTypeError(f"Only a table has columns, and {brief(data)} is none.")
+    if isinstance(data, Mapping | Counts):
+        pairs = [(None if seen in missing else seen, times) for seen, times in data.items()]
+        return Counts.from_pairs(pairs, frame=frame)
+    if not hasattr(data, "__iter__") or isinstance(data, bytes) or getattr(data, "ndim", 1) != 1:
+        raise InputTypeError(f"Give a path, an open text file or a table, not {brief(data)}.")
+    values = list(data)
+    if count is None and values and all(map(_is_number, values)):
+        raise InputError(_UNCLEAR)
+    if count:
+        return as_counts(values, frame)
+    marks = list(missing)
+    return Counts.from_observations(
+        [None if v in marks else v for v in values] if marks else values, frame=frame
+    )
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Number) and not isinstance(value, bool)
+
+
+def _from_series(
+    series: Any, column: Any, count: Any, frame: Frame | None, missing: Collection[Any]
+) -> Counts:
+    if count is None and series.dtype.kind in "iuf":
+        is_tally = key_of(str(series.name)) in COUNT_NAMES or series.index.dtype.kind in "Ob"
+        if not is_tally:
+            raise InputError(_UNCLEAR)
+        count = True
+    if not count:
+        return _tallied([series], None, frame, missing)
+    index = series.index.to_frame(index=False)
+    places = range(index.shape[1])
+    if column is not None:
+        places = choose(list(index.columns), column, False, lambda *_: False)[0]  # type: ignore[assignment]
+    return _tallied([index.iloc[:, place] for place in places], series, frame, missing)
+
+
+def _from_table(
+    table: Any, column: Any, count: Any, frame: Frame | None, missing: Collection[Any]
+) -> Counts:
+    header = list(table.columns)
+    columns = [table.iloc[:, place] for place in range(len(header))]
+    is_tally = any(key_of(str(name)) in COUNT_NAMES for name in header) or bool(count)
+    is_named = any(name is not None for name in table.index.names)
+    if is_named or (is_tally and len(header) == 1):  # the categories may be in the index
+        index = table.index.to_frame(index=False)
+        header = [name or "" for name in table.index.names] + header
+        columns = [index.iloc[:, place] for place in range(index.shape[1])] + columns
+
+    def could_be_tally(first: int, second: int) -> bool:
+        return columns[first].is_unique and columns[second].dtype.kind in "iu"
+
+    chosen, tally = choose(header, column, count, could_be_tally)
+    counts = None if tally is None else columns[tally]
+    return _tallied([columns[place] for place in chosen], counts, frame, missing)
+
+
+def _tallied(columns: list[Any], counts: Any, frame: Frame | None, missing: Any) -> Counts:
+    variables = [column.name for column in columns]
+    values = [[_seen(value, missing) for value in column.tolist()] for column in columns]
+    frames = []
+    for stated, column, seen in zip(stated_frames(frame, variables), columns, values, strict=True):
+        if stated is None:
+            unseen = [x for x in getattr(column.dtype, "categories", ()) if x not in missing]
+            stated = Counts.from_observations(dict.fromkeys([*unseen, *seen]).keys()).frame
+        frames.append(stated)
+    rows = zip(*values, strict=True)
+    pairs = Counter(rows).items() if counts is None else zip(rows, counts.tolist(), strict=True)
+    return joint_counts(variables, frames, pairs)
+
+
+def _seen(value: Any, missing: Collection[Any]) -> Any:
+    if isinstance(value, set | list):
+        return frozenset(value)
+    if not isinstance(value, Hashable):
+        raise InputTypeError(f"An observation is a label or a set of labels, not {brief(value)}.")
+    return None if is_missing(value) or value in missing else value
