@@ -16,6 +16,7 @@ from predictive.confidence import confidence_region
 from predictive.counts import Counts
 from predictive.dirichlet.joint import dirichlet_density, likelihood, maximum_likelihood
 from predictive.dirichlet.model import ImpreciseDirichlet
+from predictive.io.plots import plot_cdf, plot_contours, plot_coverage, plot_density, plot_validity
 from predictive.methods.aregui_denoeux import aregui_denoeux
 from predictive.methods.conformal import conformal
 from predictive.methods.dempster_model.closed_form import dempster
@@ -52,6 +53,11 @@ __all__ = [
     "limits",
     "maximum_likelihood",
     "npi",
+    "plot_cdf",
+    "plot_contours",
+    "plot_coverage",
+    "plot_density",
+    "plot_validity",
     "prediction_im",
     "relative_likelihood",
     "vacuous_mixture",
