@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy
 
+from belief.display import Displayed
 from belief.errors import CredalkitError, InputError
 from belief.frame import Event, Gamble, Label
 from credal.assessments import Assessment, Assessments, expectation
@@ -19,7 +20,7 @@ from credal.vertices import Vertices
 
 
 @dataclass(frozen=True, repr=False)
-class Bound:
+class Bound(Displayed):
     """The `assessments` imply `statement`, and no better bound.
 
     The `stakes` are the dual multipliers: together their bets never pay more than the bet of the

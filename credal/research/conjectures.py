@@ -14,6 +14,7 @@ from belief.arithmetic.reading import read_whole
 from belief.arithmetic.scaled import ScaledArray
 from belief.capacities.generators import Rng, read_generator
 from belief.capacity import Capacity
+from belief.display import Displayed
 from belief.errors import InputError, InputTypeError, brief
 from belief.frame import Frame
 from belief.progress import progress
@@ -26,7 +27,7 @@ Case = tuple[Capacity, ...]
 
 
 @dataclass(frozen=True, repr=False)
-class Search:
+class Search(Displayed):
     """What a search for a counterexample found. Finding none proves nothing."""
 
     among: str

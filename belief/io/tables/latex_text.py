@@ -70,7 +70,7 @@ def escape_latex(text: str) -> str:
 def _character(char: str) -> str:
     if char in _CHARACTERS or char.isascii():
         return _CHARACTERS.get(char, char)
-    base, *marks = unicodedata.normalize("NFD", char)
+    base, *marks = list(unicodedata.normalize("NFD", char))
     if marks and _CHARACTERS.get(base, "").startswith("$") and set(marks) <= set(_MATH_ACCENTS):
         text = _CHARACTERS[base].strip("$")
         for mark in marks:
