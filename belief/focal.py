@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
+from flint import fmpq
 
 from belief.arithmetic.scaled import INT64_MAX, Kind, ScaledArray, value_of
 from belief.budget import Limit
@@ -38,6 +39,11 @@ class FocalSets:
         kept = weights.nonzero()
         if not kept.all():
             masks, weights = masks[kept], weights.take(kept)
+        return cls.from_nonzero(size, masks, weights)
+
+    @classmethod
+    def from_nonzero(cls, size: int, masks: np.ndarray, weights: ScaledArray) -> FocalSets:
+        """`from_arrays`, where no weight is zero."""
         if masks.ndim == 2 and size > WORD_LABELS:
             return cls(size, weights.denominator, words=masks, weights=weights)
         made = cls(size, weights.denominator, masks=_flat(masks), weights=weights)
@@ -46,8 +52,14 @@ class FocalSets:
         return made
 
     @classmethod
-    def merging(cls, size: int, masks: np.ndarray, weights: ScaledArray) -> FocalSets:
-        """From masks, or `words`, that may repeat: the weights of each are added."""
+    def merging(
+        cls, size: int, masks: np.ndarray, weights: ScaledArray, *, positive: bool = False
+    ) -> FocalSets:
+        """From masks, or `words`, that may repeat: the weights of each are added.
+
+        If the weights are known to be `positive`, none of the sums needs to be compared with 0.
+        """
+        make = cls.from_nonzero if positive else cls.from_arrays
         if not len(masks):
             return cls.from_arrays(size, masks, weights)
         if masks.ndim == 2 and size > WORD_LABELS:
@@ -55,11 +67,11 @@ class FocalSets:
         else:
             order, is_new = _grouped_masks(_flat(masks))
         if is_new.all():
-            return cls.from_arrays(size, masks, weights)
+            return make(size, masks, weights)
         starts = np.flatnonzero(is_new)
         longest = int(np.diff(starts, append=len(masks)).max())
         sums = weights.linear(lambda values: np.add.reduceat(values[order], starts), longest)
-        return cls.from_arrays(size, masks.take(order[starts], axis=0), sums)
+        return make(size, masks.take(order[starts], axis=0), sums)
 
     @classmethod
     def from_table(cls, table: ScaledArray) -> FocalSets:
@@ -72,6 +84,10 @@ class FocalSets:
         made = cls.__new__(cls)
         made.size, made.denominator, made.pairs = size, denominator, pairs
         return made
+
+    @property
+    def is_rational(self) -> bool:
+        return type(self.denominator) in (int, fmpq)
 
     @property
     def has_table(self) -> bool:
@@ -164,7 +180,7 @@ class FocalSets:
 
     def select(self, chosen: np.ndarray) -> FocalSets:
         """The sets that a numpy index picks, with their weights."""
-        return self.from_arrays(self.size, self.words[chosen], self.weights.take(chosen))
+        return self.from_nonzero(self.size, self.words[chosen], self.weights.take(chosen))
 
     def reweighted(self, weights: ScaledArray) -> FocalSets:
         """The same sets, with other weights."""
@@ -178,7 +194,7 @@ class FocalSets:
         if self.has_pairs:
             pairs = {full ^ mask: weight for mask, weight in self.pairs.items()}
             return self.from_pairs(self.size, pairs, self.denominator)
-        return self.from_arrays(self.size, self.words ^ as_words([full], self.size), self.weights)
+        return self.from_nonzero(self.size, self.words ^ as_words([full], self.size), self.weights)
 
     def memberships(self) -> Iterator[tuple[slice, np.ndarray]]:
         """Runs of the focal sets, each with its Boolean matrix of sets by labels."""

@@ -28,6 +28,7 @@ FrameLike: TypeAlias = Iterable[Hashable]
 
 FRAME_LABELS = Limit("frame_labels", 2_000_000, "labels")
 MANY_LABELS = 256  # past this, setting the bits of a mask one at a time is slow
+_PLAIN_COLLECTIONS = (frozenset, set, tuple, list)
 
 
 class Frame(Displayed, Frozen):
@@ -124,10 +125,11 @@ class Frame(Displayed, Frozen):
                 return 1 << places[event]
         except TypeError:
             pass
-        if isinstance(event, str | bytes) or not isinstance(event, Iterable):
-            return 1 << self.index(event)
-        if isinstance(event, Mapping) or getattr(event, "dtype", None) == np.bool_:
-            raise InputTypeError(f"An event is a collection of labels, not {brief(event)}.")
+        if not isinstance(event, _PLAIN_COLLECTIONS):
+            if isinstance(event, str | bytes) or not isinstance(event, Iterable):
+                return 1 << self.index(event)
+            if isinstance(event, Mapping) or getattr(event, "dtype", None) == np.bool_:
+                raise InputTypeError(f"An event is a collection of labels, not {brief(event)}.")
         if len(places) > MANY_LABELS:
             return self._long_mask(list(event))
         mask = 0

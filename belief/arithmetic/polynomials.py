@@ -6,12 +6,14 @@ import math
 from collections.abc import Iterable, Sequence
 
 import sympy
+from flint import fmpz_mpoly_ctx
 from sympy.polys.rings import PolyElement, PolyRing
 
 # Past these sizes, multiplying out costs more than polynomial arithmetic saves.
 MOST_TERMS = 5000
 MOST_DEGREE = 500
 MOST_EXTRA_DEGREE = 16
+FEW_TERMS = 20  # past this, FLINT finds a common factor sooner than sympy
 
 
 def ring_of(symbols: Iterable[sympy.Symbol]) -> PolyRing:
@@ -45,8 +47,20 @@ def quotient(numerator: PolyElement | int, denominator: PolyElement) -> sympy.Ex
     numerator = denominator.ring(numerator)
     if denominator.is_ground:
         return numerator.quo_ground(denominator.LC).as_expr()
-    top, bottom = numerator.cancel(denominator)
+    short = len(numerator) + len(denominator) <= FEW_TERMS
+    top, bottom = (PolyElement.cancel if short else _cancel)(numerator, denominator)
     return top.as_expr() / bottom.as_expr()
+
+
+def _cancel(numerator: PolyElement, denominator: PolyElement) -> list[PolyElement]:
+    """`PolyElement.cancel`, through FLINT."""
+    ring, parts = denominator.ring, (numerator, denominator)
+    context = fmpz_mpoly_ctx.get(("x", ring.ngens), "lex")
+    scale = math.lcm(*(int(c.denominator) for part in parts for c in part.values()))
+    top, bottom = (context.from_dict({m: int(c * scale) for m, c in p.items()}) for p in parts)
+    divisor = top.gcd(bottom) * (1 if denominator.LC > 0 else -1)
+    reduced = ((part / divisor).to_dict().items() for part in (top, bottom))
+    return [ring.from_dict({tuple(map(int, m)): int(c) for m, c in terms}) for terms in reduced]
 
 
 def _degree(polynomial: PolyElement) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Mapping
 from decimal import Decimal
@@ -145,6 +146,9 @@ def to_sympy(value: Exact | fmpz | np.integer) -> sympy.Expr:
 
 def ratio(numerator: int | fmpz, denominator: int | fmpz) -> sympy.Rational:
     """The quotient of two integers, as a sympy number."""
+    if type(numerator) is int is type(denominator) and 0 <= numerator < denominator < 2**64:
+        common = math.gcd(numerator, denominator)
+        return sympy.Rational.from_coprime_ints(numerator // common, denominator // common)
     return to_sympy(fmpq(numerator, denominator))
 
 

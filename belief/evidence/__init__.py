@@ -17,6 +17,7 @@ from belief.evidence.conditioning import (
     condition_dempster,
     condition_geometric,
     generalized_bayes,
+    transition,
 )
 from belief.evidence.constructors import (
     bayesian,
@@ -41,8 +42,8 @@ from belief.evidence.distances import jousselme_distance, pignistic_distance
 from belief.evidence.inclusion import check_pl_inclusion, check_q_inclusion, check_specialization
 from belief.evidence.measures import discord, entropy, nonspecificity, specificity
 from belief.evidence.normalization import TotalConflictError, normalize
-from belief.evidence.probabilities import pignistic, plausibility_transform
-from belief.evidence.redistribution import pcr5, pcr6
+from belief.evidence.probabilities import dsmp, pignistic, plausibility_transform
+from belief.evidence.redistribution import pcr1, pcr2, pcr3, pcr4, pcr5, pcr5_plus, pcr6, pcr6_plus
 from belief.evidence.representations import (
     belief_function,
     commonality_function,
@@ -61,6 +62,7 @@ from belief.evidence.weights import (
     cautious,
     conjunctive_weights,
     disjunctive_weights,
+    lns,
     mass_from_conjunctive_weights,
     mass_from_disjunctive_weights,
 )
@@ -96,12 +98,14 @@ __all__ = [
     "discount",
     "disjunctive",
     "disjunctive_weights",
+    "dsmp",
     "dubois_prade",
     "entropy",
     "generalized_bayes",
     "implicability_function",
     "jousselme_distance",
     "least_committed",
+    "lns",
     "mass_from_belief",
     "mass_from_commonality",
     "mass_from_conjunctive_weights",
@@ -113,8 +117,14 @@ __all__ = [
     "nonspecificity",
     "normalize",
     "outer_approximation",
+    "pcr1",
+    "pcr2",
+    "pcr3",
+    "pcr4",
     "pcr5",
+    "pcr5_plus",
     "pcr6",
+    "pcr6_plus",
     "pignistic",
     "pignistic_distance",
     "plausibility_function",
@@ -122,6 +132,7 @@ __all__ = [
     "reinforce",
     "simple_support",
     "specificity",
+    "transition",
     "weight_of_conflict",
     "weighted_mixture",
     "yager",

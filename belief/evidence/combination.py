@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import sympy
+from sympy.polys.rings import PolyElement
 
+from belief.arithmetic import signs
 from belief.arithmetic.arrays import as_distribution, as_sequence, read_array
 from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import ScaledArray, value_of
-from belief.errors import InputError
+from belief.errors import InputError, LimitError
 from belief.evidence.irrational import logarithm, read_base
 from belief.evidence.normalization import TotalConflictError, normalized
 from belief.evidence.products import FEW_PAIRS, added, intersections, pair_sums, power, unions
@@ -19,6 +22,7 @@ from belief.focal import FocalSets, as_words
 from belief.masks import mask_array
 from belief.mass import MassFunction
 
+FEW_TERMS = 30  # a longer conflict is slow to compare with 1, and hard to read
 TOTAL_CONFLICT = (
     "The sources are in total conflict, so Dempster's rule is undefined. Discount them "
     "(belief.discount), or use a rule that keeps the conflict, such as belief.yager."
@@ -50,10 +54,14 @@ def dempster(*sources: Sources) -> MassFunction:
     >>> dempster(bayesian([0.6, 0.3, 0.1]), bayesian([0.2, 0.5, 0.3]))
     MassFunction({0}: 2/5, {1}: 1/2, {2}: 1/10)
     """
+    if len(sources) == 2 and (quick := _small_dempster(*sources)) is not None:
+        return quick
     frame, focals, validity = read_sources(sources)
-    if len(focals) == 2 and (quick := _small_dempster(*focals)) is not None:
-        return MassFunction.unchecked(frame, quick, validity)
-    return normalized(frame, intersections(focals), validity, TOTAL_CONFLICT)
+    product = intersections(focals)
+    if not product.is_rational and _terms(product.numerator(0)) > FEW_TERMS:
+        kept, validity = product.select(product.nonempty), _agreement(focals, validity)
+        return MassFunction.unchecked(frame, kept.reweighted(kept.weights.normalized()), validity)
+    return normalized(frame, product, validity, TOTAL_CONFLICT)
 
 
 def disjunctive(*sources: Sources) -> MassFunction:
@@ -182,15 +190,44 @@ def _average(
     return added(parts), validity
 
 
-def _small_dempster(first: FocalSets, second: FocalSets) -> FocalSets | None:
-    """Two small sources with short numbers, in less time than one call to numpy takes."""
-    below, other = first.denominator, second.denominator
-    if not (type(below) is int is type(other) and first.has_pairs and second.has_pairs):
+def _terms(numerator: Any) -> int:
+    return len(numerator) if isinstance(numerator, PolyElement) else 0
+
+
+def _agreement(focals: list[FocalSets], validity: sympy.Basic) -> sympy.Basic:
+    """`validity`, narrowed to where the conflict is below 1, without writing the conflict out.
+
+    That is where some label is plausible under every source.
+    """
+    contours = [focal.sums_by_label(focal.weights).values() for focal in focals]
+    columns = set(map(frozenset, zip(*contours, strict=True)))
+    possible = sympy.Or(*(sympy.And(*(value > 0 for value in column)) for column in columns))
+    try:
+        return signs.conjoin(validity, possible)
+    except LimitError:
+        raise
+    except InputError:
+        raise TotalConflictError(TOTAL_CONFLICT) from None
+
+
+def _small_dempster(one: Any, other: Any) -> MassFunction | None:
+    """Two small sources with short numbers, in less time than a few calls to numpy take."""
+    if not (type(one) is MassFunction is type(other) and one.validity is other.validity):
         return None
-    if len(first.pairs) * len(second.pairs) > FEW_PAIRS or (below := below * other) >> 256:
+    frame, first, second = one.frame, one.focal, other.focal
+    if not (type(first.denominator) is int is type(second.denominator)):
+        return None
+    if not (first.has_pairs and second.has_pairs):
+        return None
+    if frame is not other.frame and frame != other.frame:
+        return None
+    below = first.denominator * second.denominator
+    if len(first.pairs) * len(second.pairs) > FEW_PAIRS or below >> 256:
         return None
     sums = pair_sums(first.pairs, second.pairs)
     below -= int(sums.pop(0, 0))
     if not sums:
         raise TotalConflictError(TOTAL_CONFLICT)
-    return FocalSets.from_pairs(first.size, sums, below)
+    return MassFunction.unchecked(
+        frame, FocalSets.from_pairs(first.size, sums, below), one.validity
+    )

@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 
 from belief.arithmetic import signs
-from belief.errors import InputError
+from belief.errors import FrameMismatchError, InputError, brief
 from belief.evidence.normalization import normalized, rescaled
-from belief.evidence.products import intersections, placed, simple
-from belief.evidence.sources import read_by_label, read_proportions
+from belief.evidence.products import added, intersections, placed, simple, unions
+from belief.evidence.sources import read_by_label, read_proportions, read_sources
 from belief.focal import FOCAL_WORDS, FocalSets, as_words, word_count
-from belief.frame import Event, FrameLike, as_frame
+from belief.frame import Event, Frame, FrameLike, as_frame
 from belief.masks import positions
 from belief.mass import MassFunction, as_mass
 from belief.model import Model
+from belief.progress import progress
 
 
 def condition_dempster(model: Model, event: Event, *, normalize: bool = True) -> MassFunction:
@@ -66,7 +67,8 @@ def ballooning_extension(
     """The least committed masses whose conditioning is `model`: each set gains all other labels.
 
     Either `frame` is larger than the model's own, or the model holds `given` an event of its own
-    frame, or both. It costs one pass, and accepts symbols.
+    frame, or both. Its focal sets must lie within that event. It costs one pass, and accepts
+    symbols.
 
     >>> from belief import bayesian
     >>> ballooning_extension(bayesian({"a": 0.3, "b": 0.7}), ["a", "b", "c"])
@@ -78,12 +80,39 @@ def ballooning_extension(
     known = mass.frame.full if given is None else mass.frame.mask(given)
     larger = mass.frame if frame is None else as_frame(frame)
     masks = mass.focal.masks.tolist()
+    for mask in masks:
+        if mask & ~known:
+            raise InputError(
+                f"The focal set {mass.frame.describe(mask)} is not within the given event "
+                f"{mass.frame.describe(known)}. Use belief.condition_dempster first."
+            )
     if larger != mass.frame:
-        places = [larger.index(label) for label in mass.frame]
+        places = _places(mass.frame, larger)
         known, *masks = (sum(1 << places[i] for i in positions(m)) for m in [known, *masks])
     grown = [mask | larger.full ^ known for mask in masks]
     focal = placed(len(larger), grown, mass.focal.weights)
     return MassFunction.unchecked(larger, focal, mass.validity)
+
+
+def transition(model: Model, conditionals: Any) -> MassFunction:
+    """The masses on an effect, from `model` on its cause and a belief function for each cause.
+
+    `conditionals` is a mapping from the model's labels, or a sequence in their order. Each focal
+    set passes its mass on to the `disjunctive` combination of its labels' conditionals, which is
+    also the cost. With categorical ones this is a multivalued mapping. Symbols are accepted.
+
+    >>> from belief import bayesian, simple_support
+    >>> today = simple_support(["dry", "wet"], "dry", 0.5)
+    >>> transition(today, {"dry": bayesian([1, 0]), "wet": bayesian([0.5, 0.5])})
+    MassFunction({0}: 3/4, {0, 1}: 1/4)
+    """
+    mass = as_mass(model)
+    frame, rows, validity = read_sources([mass.frame.in_order(conditionals, "The transition")])
+    nothing, parts = FocalSets.from_pairs(len(frame), {0: 1}, 1), []
+    for place, mask in enumerate(progress(mass.focal.masks.tolist(), "focal sets")):
+        image = unions([rows[i] for i in positions(mask)] or [nothing])
+        parts.append(image.reweighted(image.weights * mass.focal.weights.take([place])))
+    return MassFunction.unchecked(frame, added(parts), signs.conjoin(validity, mass.validity))
 
 
 def generalized_bayes(
@@ -124,3 +153,18 @@ def generalized_bayes(
         return MassFunction.unchecked(frame, intersections(parts), validity)
     problem = "Every likelihood is 0, so no cause fits the observation. Pass normalize=False."
     return normalized(frame, intersections(parts), validity, problem)
+
+
+def _places(frame: Frame, larger: Frame) -> list[int]:
+    """The position of each label in a larger frame. Variables are matched by their names."""
+    ours, theirs = list(frame.variables or ()), list(larger.variables or ())
+    if not (ours and theirs):
+        return [larger.index(label) for label in frame]
+    if set(ours) != set(theirs):
+        raise FrameMismatchError(
+            f"The frames have different variables, {brief(ours)} and {brief(theirs)}. "
+            "To add variables, use belief.extend or belief.embed_conditional."
+        )
+    order = [ours.index(name) for name in theirs]
+    labels: Any = frame.labels
+    return [larger.index(tuple(label[i] for i in order)) for label in labels]

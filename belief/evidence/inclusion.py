@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
 from belief.capacities.witnesses import Point
 from belief.errors import LimitError
-from belief.evidence.inclusion_proofs import Excess, Shortfall, Transfer, recheck
+from belief.evidence.inclusion_proofs import CLAIMS, Excess, Shortfall, Transfer, recheck
 from belief.evidence.lattice import Lattice
 from belief.evidence.measures import SET_COMPARISONS
 from belief.evidence.products import placed
@@ -26,11 +25,6 @@ from belief.progress import progress
 from belief.verdict import Verdict
 
 FLOW_EDGES = Limit("flow_edges", 1_000_000, "pairs of nested focal sets")
-CLAIMS = {
-    "pl": "pl-included in the second",
-    "q": "q-included in the second",
-    "s": "a specialisation of the second",
-}
 
 Witness = Excess | Shortfall | None
 Flow = tuple[Transfer, ...] | None
@@ -43,7 +37,8 @@ def check_pl_inclusion(first: Model, second: Model, *, assume: Any = None) -> Ve
     symbols, the verdict says for which values it holds, among those that satisfy `assume`.
 
     >>> from belief import simple_support
-    >>> check_pl_inclusion(simple_support(["a", "b"], "a", 0.2), simple_support(["a", "b"], "a", 0.5))
+    >>> weak, strong = (simple_support(["a", "b"], "a", support) for support in (0.2, 0.5))
+    >>> check_pl_inclusion(weak, strong)
     It is not pl-included in the second. pl({b}) is 4/5 in the first, but 1/2 in the second.
     """
     return _judge("pl", first, second, assume)
@@ -53,7 +48,8 @@ def check_q_inclusion(first: Model, second: Model, *, assume: Any = None) -> Ver
     """As `check_pl_inclusion`, with commonalities, and with intersections of focal sets.
 
     >>> from belief import simple_support
-    >>> check_q_inclusion(simple_support(["a", "b"], "a", 0.5), simple_support(["a", "b"], "a", 0.2))
+    >>> weak, strong = (simple_support(["a", "b"], "a", support) for support in (0.2, 0.5))
+    >>> check_q_inclusion(strong, weak)
     It is q-included in the second.
     """
     return _judge("q", first, second, assume)
@@ -77,12 +73,12 @@ def check_specialization(first: Model, second: Model, *, assume: Any = None) -> 
 def _judge(order: str, one: Model, other: Model, assume: Any) -> Verdict:
     first = as_mass(one)
     second, assumed = as_mass(other).reorder(first.frame), signs.read_condition(assume)
-    subject, again = (first, second), partial(recheck, order)
+    subject = first, second
     validity = signs.conjoin(first.validity, second.validity, assumed)
     parameters = first.parameters | second.parameters | assumed.free_symbols
     if not parameters and _rational(first, second):
         witness, flow = _settle(order, first, second, {})
-        return Verdict(CLAIMS[order], witness is None, subject, again, witness, flow)
+        return Verdict(CLAIMS[order], witness is None, subject, recheck, witness, flow)
     _, gaps = _gaps(*_as_q_inclusion(order, first.focal, second.focal))
     found = signs.decide_all(set(gaps.values()), ">=", validity, parameters)
     at = found.counterexample
@@ -90,7 +86,7 @@ def _judge(order: str, one: Model, other: Model, assume: Any) -> Verdict:
         CLAIMS[order],
         found.holds,
         subject,
-        again,
+        recheck,
         None if at is None else _settle(order, first.subs(at), second.subs(at), at)[0],
         condition=found.condition,
         region=found.region,

@@ -17,6 +17,11 @@ from belief.mass import MassFunction
 from belief.verdict import Verdict
 
 Masses = dict[int, Any]
+CLAIMS = {
+    "pl": "pl-included in the second",
+    "q": "q-included in the second",
+    "s": "a specialisation of the second",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,7 +40,8 @@ class Excess:
 
     def __repr__(self) -> str:
         name = f"{self.function}({self.frame.describe(self.frame.mask(self.event))})"
-        return f"{_place(self.at)}{name} is {self.first} in the first, but {self.second} in the second."
+        values = f"{self.first} in the first, but {self.second} in the second"
+        return f"{_place(self.at)}{name} is {values}."
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,11 +71,18 @@ class Transfer(NamedTuple):
     mass: sympy.Expr
 
 
-def recheck(order: str, verdict: Verdict) -> bool:
-    """Whether a verdict on the order "pl", "q" or "s" (specialisation) is sound."""
+def recheck(verdict: Verdict) -> bool:
+    """Whether a verdict is sound on the order that it claims: "pl", "q" or "s" (specialisation)."""
     from belief.capacities.recheck import condition_is_sound
 
-    first, second = verdict.subject
+    order = next((name for name, claim in CLAIMS.items() if claim == verdict.claim), None)
+    match verdict.subject:
+        case (MassFunction() as first, MassFunction() as second) if first.frame == second.frame:
+            pass
+        case _:
+            return False
+    if order is None or (verdict.undecided and verdict.holds is not None):
+        return False
     validity = first.validity & second.validity & verdict.assume
     parameters = first.parameters | second.parameters | validity.free_symbols
     if verdict.holds is not None and verdict.condition != bool(verdict.holds):

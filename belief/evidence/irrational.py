@@ -1,4 +1,4 @@
-"""Exact logarithms and roots. sympy tries to factor their arguments, so long ones are kept from it."""
+"""Exact logarithms and roots. Long arguments are kept from sympy, which tries to factor them."""
 
 from __future__ import annotations
 

@@ -39,14 +39,18 @@ def normalized(frame: Frame, focal: FocalSets, validity: sympy.Basic, problem: s
     empty = focal.numerator(0)
     if empty == 0:
         return MassFunction.unchecked(frame, focal, validity)
-    if type(focal.denominator) is int and focal.has_table:
+    if type(focal.denominator) is not int:
+        return rescaled(frame, focal.select(focal.nonempty), validity, problem)
+    if not (left := focal.denominator - int(empty)):
+        raise TotalConflictError(problem)
+    if focal.has_table:
         numerators = focal.table.numerators.copy()
         numerators[0] = 0
-        if not (left := focal.denominator - int(empty)):
-            raise TotalConflictError(problem)
         focal = FocalSets.from_table(_shortened(ScaledArray(numerators, left)))
-        return MassFunction.unchecked(frame, focal, validity)
-    return rescaled(frame, focal.select(focal.nonempty), validity, problem)
+    else:
+        weights = _shortened(ScaledArray(focal.weights.numerators[focal.nonempty], left))
+        focal = FocalSets.from_nonzero(focal.size, focal.words[focal.nonempty], weights)
+    return MassFunction.unchecked(frame, focal, validity)
 
 
 def rescaled(frame: Frame, focal: FocalSets, validity: sympy.Basic, problem: str) -> MassFunction:

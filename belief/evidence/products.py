@@ -14,15 +14,20 @@ import numpy as np
 from flint import fmpz
 
 from belief.arithmetic.scaled import INT64_MAX, Kind, ScaledArray, concatenate, same_kind
+from belief.budget import Limit
+from belief.evidence.lattice import Lattice
 from belief.focal import FEW_SETS, FOCAL_WORDS, FocalSets, as_words, word_count
 from belief.masks import OBJECT_TABLE_LABELS, TABLE_LABELS
 from belief.progress import progress
 from belief.transforms import superset_differences, superset_sums
 
+RESULT_BITS = Limit("result_bits", 2**31, "bits")
 FEW_PAIRS = 300
+FEW_COPIES = 8  # from here on, a power has about every intersection of the focal sets
 WORDS_AT_ONCE = 1 << 22
 FLINT_BITS = 1500  # past this, FLINT multiplies faster than Python
 STACKED_LABELS = 10  # up to here, the tables of many sources are transformed together
+TOO_LONG = "Use fewer sources, or masses with fewer decimals."
 TOO_MANY_PAIRS = "Use fewer focal sets; belief.outer_approximation merges some."
 
 
@@ -59,12 +64,12 @@ def unions(focals: Sequence[FocalSets]) -> FocalSets:
 
 def power(focal: FocalSets, count: int) -> FocalSets:
     """`intersections` of `count` copies of one source."""
-    copies, cost = [focal] * count, _table_cost([focal, focal])
-    if type(focal.denominator) is not int or _pair_cost(focal, focal) * count < cost:
-        return intersections(copies)
-    raised = _to_flint(focal.table.linear(superset_sums, len(focal)).numerators.astype(object))
-    denominator = int(fmpz(focal.denominator) ** count)
-    return FocalSets.from_table(ScaledArray(superset_differences(raised**count), denominator))
+    if type(focal.denominator) is not int or count < FEW_COPIES:
+        return intersections([focal] * count)
+    lattice = Lattice(focal.size, focal.masks.tolist())
+    RESULT_BITS.check(_bits(focal) * count * len(lattice.masks), "This combination", TOO_LONG)
+    raised = _to_flint(lattice.commonalities(focal).numerators.astype(object)) ** count
+    return lattice.masses(ScaledArray(raised, int(fmpz(focal.denominator) ** count)))
 
 
 def pair_sums(first: dict[int, Any], second: dict[int, Any]) -> dict[int, Any]:
@@ -100,22 +105,24 @@ def over_pairs(first: FocalSets, second: FocalSets, target: Any) -> FocalSets:
     row_words += len(second) * (0 if bits < 64 else min(6 + bits // 64, 40))
     FOCAL_WORDS.check(len(first) * row_words, "Pairing these focal sets", TOO_MANY_PAIRS)
     step, parts = max(1, WORDS_AT_ONCE // max(row_words, 1)), []
+    positive = first.weights.is_rational and second.weights.is_rational
     for start in progress(range(0, max(len(first), 1), step), "focal pairs"):
         rows = slice(start, start + step)
         words = target(first.words[rows, None], second.words).reshape(-1, second.words.shape[1])
         weights = first.weights.take(rows).bilinear(second.weights, _outer)
-        parts.append(FocalSets.merging(first.size, words, weights))
-    return added(parts)
+        parts.append(FocalSets.merging(first.size, words, weights, positive=positive))
+    return added(parts, positive)
 
 
-def added(parts: Sequence[FocalSets]) -> FocalSets:
-    """The weights of all parts, added set by set."""
+def added(parts: Sequence[FocalSets], positive: bool = False) -> FocalSets:
+    """The weights of all parts, added set by set. `positive` is as for `FocalSets.merging`."""
     if len(parts) == 1:
         return parts[0]
     if len(parts) > 32:  # the common denominator of many parts is long, so merge before using it
-        return added([added(parts[start::8]) for start in range(8)])
+        return added([added(parts[start::8], positive) for start in range(8)], positive)
     words = np.concatenate([part.words for part in parts])
-    return FocalSets.merging(parts[0].size, words, concatenate([part.weights for part in parts]))
+    weights = concatenate([part.weights for part in parts])
+    return FocalSets.merging(parts[0].size, words, weights, positive=positive)
 
 
 def placed(size: int, masks: Sequence[int], weights: ScaledArray) -> FocalSets:
@@ -240,6 +247,7 @@ def _by_commonalities(focals: Sequence[FocalSets]) -> FocalSets:
     denominator = 0
     if all(type(focal.denominator) is int for focal in focals):
         denominator = product_of([focal.denominator for focal in focals])
+        RESULT_BITS.check(denominator.bit_length() << size, "This combination", TOO_LONG)
     if 0 < denominator <= INT64_MAX:
         product = superset_sums(focals[0].table.numerators.astype(np.int64, copy=False))
         for focal in focals[1:]:

@@ -17,8 +17,8 @@ from belief.frame import Frame, FrameLike, as_frame
 from belief.mass import MassFunction, as_mass
 from belief.model import Model
 
-Sources: TypeAlias = Model | Iterable[Model]
-"""One argument of a rule: a belief function, or (as the only argument) a list of them."""
+Sources: TypeAlias = Model | Iterable[Model] | Mapping[Any, Model]
+"""One argument of a rule: a belief function, or (as the only argument) a list or dict of them."""
 
 TRUE = sympy.true
 
@@ -26,11 +26,10 @@ TRUE = sympy.true
 def read_sources(sources: Sequence[Any]) -> tuple[Frame, list[FocalSets], sympy.Basic]:
     """The first source's frame, the masses of all on that frame, and where all are valid."""
     if len(sources) == 1 and not isinstance(sources[0], Model):
-        if isinstance(sources[0], Mapping | str) or not isinstance(sources[0], Iterable):
-            raise InputTypeError(
-                f"Pass mass functions, or one list of them, not {brief(sources[0])}."
-            )
-        sources = list(sources[0])
+        (given,) = sources
+        if isinstance(given, str) or not isinstance(given, Iterable):
+            raise InputTypeError(f"Pass mass functions, or one list of them, not {brief(given)}.")
+        sources = list(given.values() if isinstance(given, Mapping) else given)
     frame, focals, conditions = None, [], []
     for source in sources:
         mass = source if type(source) is MassFunction else as_mass(source)

@@ -14,14 +14,18 @@ from belief.arithmetic import signs
 from belief.arithmetic.reading import Number, read_number, replace, to_sympy
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
+from belief.display import short
 from belief.errors import FrameMismatchError, InputError, InputTypeError, brief
 from belief.evidence.lattice import Lattice
 from belief.evidence.normalization import require_nonnegative
+from belief.evidence.products import product_of
 from belief.evidence.sources import Sources, read_sources
 from belief.focal import FocalSets
 from belief.frame import Event, Frame, FrameLike, Label, as_frame
+from belief.masks import positions
 from belief.mass import MassFunction, as_mass
 from belief.model import Model, Parametric
+from belief.progress import progress
 from belief.set_function import SHOWN_EVENTS, SetFunction, masks_of_keys
 
 WEIGHT_BITS = Limit("weight_bits", 500_000_000, "bits")
@@ -94,10 +98,14 @@ class Weights(Parametric):
         if not isinstance(other, Weights):
             return NotImplemented
         try:
-            self.frame.sources(other.frame)
+            places = other.frame.sources(self.frame)
         except FrameMismatchError:
             return False
-        gaps = (self[event] - other[event] for event in {*self, *other})
+        theirs = {sum(1 << places[i] for i in positions(m)): w for m, w in other.exact.items()}
+        gaps = (
+            to_sympy(self.exact.get(mask, 1)) - to_sympy(theirs.get(mask, 1))
+            for mask in {*self.exact, *theirs}
+        )
         return all(signs.sign(gap, self.validity | other.validity) == 0 for gap in gaps)
 
     def __hash__(self) -> int:
@@ -105,7 +113,7 @@ class Weights(Parametric):
 
     def __repr__(self) -> str:
         masks = sorted(self.exact)[:SHOWN_EVENTS]
-        shown = [f"{self.frame.describe(mask)}: {to_sympy(self.exact[mask])}" for mask in masks]
+        shown = [f"{self.frame.describe(m)}: {short(to_sympy(self.exact[m]))}" for m in masks]
         more = [f"… {len(self) - len(shown):,} more"] * (len(self) > len(shown))
         return f"Weights({', '.join(shown + more)})"
 
@@ -189,6 +197,29 @@ def bold(*sources: Sources) -> MassFunction:
     return MassFunction.unchecked(frame, negated.complements(), validity)
 
 
+def lns(*sources: Sources) -> MassFunction:
+    """The LNS rule, for a large number of sources, of which most are taken to be reliable.
+
+    Each event's `conjunctive_weights` are multiplied, and that simple mass function keeps the share
+    of its support that the event has among all weights below 1. Then these are combined by
+    `conjunctive`. No weight may be above 1. With symbols, the result is valid where those that are
+    not 1 throughout are below 1. The cost is as for `cautious`.
+
+    >>> from belief import simple_support
+    >>> lns([simple_support(["a", "b"], label, 0.5) for label in "aab"])
+    MassFunction(∅: 1/12, {a}: 5/12, {b}: 1/12, {a, b}: 5/12)
+    """
+    frame, focals, validity = read_sources(sources)
+    groups, validity = _grouped_weights(focals, validity, dual=False)
+    count, softened = sum(map(len, groups.values())), {}
+    for mask, weights in groups.items():
+        problem = f"A source is not separable: its weight on {frame.describe(mask)} is above 1."
+        validity = signs.require(validity, {1 - to_sympy(w) for w in weights}, ">", problem)
+        support = 1 - product_of([to_sympy(weight) for weight in weights])
+        softened[mask] = read_number(1 - support * len(weights) / count)
+    return MassFunction.unchecked(frame, _masses(len(frame), softened), validity)
+
+
 def require_top(focal: FocalSets, validity: sympy.Basic, dual: bool) -> sympy.Basic:
     """`validity`, narrowed to where the frame has mass. `dual` masses have been negated."""
     top = focal.total(focal.sizes == focal.size)
@@ -214,7 +245,7 @@ def divisible(values: ScaledArray, rational: bool) -> np.ndarray:
 
 
 def _weights(focal: FocalSets) -> dict[int, Any]:
-    """A commonality is the frame's mass over the weights of the proper subsets of the frame above."""
+    """A commonality is the frame's mass over the weights of the event's other supersets."""
     lattice = Lattice(focal.size, focal.masks.tolist())
     commonalities = divisible(lattice.commonalities(focal), focal.weights.is_rational)
     _check_length(lattice, commonalities)
@@ -254,15 +285,23 @@ def _check_length(lattice: Lattice, factors: np.ndarray) -> None:
     WEIGHT_BITS.check(total, "Multiplying out these weights", _REMEDY)
 
 
+def _grouped_weights(
+    focals: list[FocalSets], validity: sympy.Basic, dual: bool
+) -> tuple[dict[int, list[Any]], sympy.Basic]:
+    """For each event, the sources' weights other than 1; and where all sources have weights."""
+    for focal in focals:
+        validity = require_top(focal, validity, dual)
+    groups = defaultdict(list)
+    for focal in progress(focals, "sources"):
+        for mask, weight in _weights(focal).items():
+            groups[mask].append(weight)
+    return groups, validity
+
+
 def _least_weights(
     focals: list[FocalSets], validity: sympy.Basic, dual: bool
 ) -> tuple[FocalSets, sympy.Basic]:
-    for focal in focals:
-        validity = require_top(focal, validity, dual)
-    candidates = defaultdict(list)
-    for focal in focals:
-        for mask, weight in _weights(focal).items():
-            candidates[mask].append(weight)
+    candidates, validity = _grouped_weights(focals, validity, dual)
     least = {}
     for mask, weights in candidates.items():
         weights += [1] * (len(weights) < len(focals))

@@ -83,6 +83,14 @@ def pcr6(sources):
     return pcr(sources, sum)
 
 
+def lns(sources):
+    tables = [weights(source) for source in sources]
+    groups = {a: [table[a] for table in tables if table[a] != 1] for a in tables[0]}
+    count = sum(map(len, groups.values())) or 1
+    softened = {a: 1 - Fraction(len(g), count) * (1 - math.prod(g)) for a, g in groups.items()}
+    return from_weights(sources[0].frame, softened)
+
+
 def commonality(masses, event):
     return sum(value for focal, value in masses.items() if event <= focal)
 
@@ -101,13 +109,16 @@ def weights(source):
     }
 
 
-def cautious(sources):
-    whole, tables = frozenset(sources[0].frame), [weights(source) for source in sources]
-    result = {whole: Fraction(1)}
-    for a in tables[0]:
-        w = min(table[a] for table in tables)
+def from_weights(frame, table):
+    result = {frozenset(frame): Fraction(1)}
+    for a, w in table.items():
         result = collect(p for b, v in result.items() for p in ((b, v * w), (a & b, v * (1 - w))))
     return result
+
+
+def cautious(sources):
+    tables = [weights(source) for source in sources]
+    return from_weights(sources[0].frame, {a: min(t[a] for t in tables) for a in tables[0]})
 
 
 @st.composite

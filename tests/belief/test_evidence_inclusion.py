@@ -66,6 +66,19 @@ def test_a_changed_witness_is_rejected(check):
     assert not replace(verdict, subject=verdict.subject[::-1]).verify()
 
 
+def test_a_changed_claim_or_subject_is_rejected():
+    pair = mass("abc", a=0.5, abc=0.5), mass("abc", ab=0.5, ac=0.5)
+    verdict = belief.check_pl_inclusion(*pair)
+    assert verdict.holds and verdict.verify()
+    for claim in [*(check(*pair).claim for check in CHECKS[1:]), "2-monotone"]:
+        assert not replace(verdict, claim=claim).verify()
+    same_masks = mass("cba", cb=0.5, ca=0.5)
+    assert not belief.check_pl_inclusion(pair[0], same_masks)
+    for subject in [(pair[0], same_masks), pair[:1], pair[0], None]:
+        assert not replace(verdict, subject=subject).verify()
+    assert not replace(verdict, undecided=True).verify()
+
+
 def test_a_changed_flow_is_rejected():
     verdict = belief.check_specialization(mass("abc", a=0.5, b=0.5), mass("abc", ac=0.5, bc=0.5))
     one, two = verdict.certificate
@@ -83,9 +96,12 @@ def test_symbols(check):
     assert (verdict.holds, verdict.region) == (None, sympy.Interval(sympy.Rational(1, 4), 1))
     assert verdict.verify() and verdict.witness.at[x] < 0.25
     assert not replace(verdict, condition=x >= sympy.S.Half).verify()
+    assert not replace(verdict, region=sympy.Interval(0, 1)).verify()
+    assert not replace(verdict, holds=False, condition=None, region=None).verify()
     assert not replace(verdict, holds=True, condition=None, witness=None).verify()
     assumed = check(family, fixed, assume=x >= sympy.S.Half)
     assert assumed.holds and assumed.verify()
+    assert not replace(assumed, assume=sympy.true).verify()
     always = check(family, belief.discount(family, rate=y))
     assert always.holds and always.verify()
     root = check(family.subs(x, sympy.sqrt(2) / 6), fixed)

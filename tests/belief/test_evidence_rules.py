@@ -16,7 +16,19 @@ from belief.evidence import products
 from tests.belief import evidence_oracles as oracle
 from tests.belief.evidence_oracles import EMPTY, mass, plain, sources
 
-RULES = "dempster conjunctive disjunctive yager dubois_prade pcr5 pcr6 cautious bold murphy".split()
+RULES = [
+    "dempster",
+    "conjunctive",
+    "disjunctive",
+    "yager",
+    "dubois_prade",
+    "pcr5",
+    "pcr6",
+    "cautious",
+    "bold",
+    "murphy",
+]
+RULES += ["pcr1", "pcr2", "pcr3", "pcr4", "pcr5_plus", "pcr6_plus"]
 x, y = sympy.symbols("x y")
 
 
@@ -109,6 +121,8 @@ def test_algebra(given):
             assert result == rule(rule(a, b), c) == rule(a, rule(b, c))
         if name in ("cautious", "bold"):
             assert rule(a, a) == a
+        if name in ("pcr2", "pcr3", "pcr4", "pcr5_plus", "pcr6_plus"):
+            assert rule(a, b, belief.vacuous(a.frame)) == rule(a, b)
 
 
 @given(sources(sizes=(1, 2, 3, 4), frame=True, most=3))
@@ -181,6 +195,7 @@ def test_frames(name):
     assert rule(first, second) == rule(first, mass("ab", a=0.1, b=0.5, **empty))
     assert rule(first, second).frame == first.frame
     assert rule([first]) == first
+    assert rule({"radar": first, "sonar": second}) == rule(first, second)
     with pytest.raises(belief.FrameMismatchError):
         rule(first, mass("ac", a=1))
     with pytest.raises(belief.InputError, match="no sources"):

@@ -131,6 +131,24 @@ def test_conditioning(given):
         assert plain(belief.ballooning_extension(small, m.frame)) == expected
 
 
+@given(sources(least=4, most=4, sizes=(3,)))
+def test_transition(given):
+    m, *rows = given
+    images = {a: oracle.disjunctive([rows[i] for i in a]) if a else {EMPTY: 1} for a in m}
+    expected = collect((b, v * w) for a, v in plain(m).items() for b, w in images[a].items())
+    assert plain(belief.transition(m, rows)) == expected
+
+
+def test_variables_in_another_order_are_matched_by_name():
+    uv, vu = (belief.Frame.product(dict.fromkeys(names, (0, 1))) for names in ("uv", "vu"))
+    wider = belief.Frame.product({"v": (0, 1, 2), "u": (0, 1)})
+    grown = belief.ballooning_extension(belief.categorical(uv, uv.where(u=1)), wider)
+    assert grown == belief.categorical(wider, wider.where(lambda u, v: u == 1 or v == 2))
+    weights = belief.Weights(uv, {uv.where(u=1): 0.5})
+    assert weights == belief.Weights(vu, {vu.where(u=1): 0.5})
+    assert weights != belief.Weights(vu, {vu.where(v=1): 0.5})
+
+
 @given(st.lists(st.fractions(0, 1, max_denominator=4), min_size=1, max_size=5))
 def test_generalized_bayes(likelihoods):
     expected = collect(
@@ -165,6 +183,10 @@ def test_distances_and_transforms(given):
         contour = {i: oracle.plausibility(first, {i}) for i in labels}
         transform = {i: value / sum(contour.values()) for i, value in contour.items()}
         assert plain(belief.plausibility_transform(given[0])) == transform
+        claim = {i: first.get(frozenset({i}), 0) + THIRD for i in labels}
+        rates = {a: v / sum(map(claim.get, a)) for a, v in first.items()}
+        shares = {i: claim[i] * total(rates, lambda a, i=i: i in a) for i in labels}
+        assert plain(belief.dsmp(given[0], epsilon=THIRD)) == shares
         gap = sum(max(betting(first, i) - betting(second, i), 0) for i in labels)
         assert fraction(belief.pignistic_distance(*given)) == gap
 
@@ -205,7 +227,7 @@ def test_summaries_with_symbols(value):
         assert float(belief.entropy(m, kind).subs(x, value)) == pytest.approx(expected)
     for distance in (belief.jousselme_distance, belief.pignistic_distance):
         assert float(distance(m, other).subs(x, value)) == pytest.approx(float(distance(at, other)))
-    for transform in (belief.pignistic, belief.plausibility_transform):
+    for transform in (belief.pignistic, belief.plausibility_transform, belief.dsmp):
         assert {a: p.subs(x, value) for a, p in transform(m).items()} == transform(at)
     for correct in (belief.discount, belief.reinforce):
         assert correct(other, rate=x).subs(x, value) == correct(other, rate=value)
@@ -264,6 +286,10 @@ M = mass("ab", a=0.5, ab=0.5)
         (lambda: belief.generalized_bayes([0, 0]), "Every likelihood is 0"),
         (lambda: belief.generalized_bayes([0.5] * 60), "focal_words"),
         (lambda: belief.ballooning_extension(M, ["a", "c"]), "'b'"),
+        (lambda: belief.ballooning_extension(M, given="a"), "not within"),
+        (lambda: belief.dsmp(M, epsilon=-1), "negative"),
+        (lambda: belief.dsmp(mass("ab", ab=1), epsilon=0), "positive epsilon"),
+        (lambda: belief.transition(M, {"a": M}), "no value for"),
         (lambda: belief.normalize(mass("ab", _=1)), "total conflict"),
         (lambda: belief.entropy(M, "shannon"), "kinds are"),
         (lambda: belief.entropy(M, "deng", base=1), "above 1"),

@@ -95,10 +95,12 @@ def many_sources(size, count):
     )
 
 
-def queries(size, count, events):
+def queries(size, count, events, peer_reads_labels=False):
+    """The peer gets bit masks, unless reading the labels is most of the job."""
     sources = [sparse_weights(size, count)]
     masks = list(sparse_weights(size, events, seed=1))
     asked = [event(mask, size) for mask in masks]
+    masks = asked if peer_reads_labels else masks
     return (
         Side(lambda ms: [ms[0].belief(a) for a in asked], partial(our_masses, size, sources)),
         Side(lambda ms: [ms[0].belief(a) for a in masks], partial(pybelief_masses, size, sources)),
@@ -131,6 +133,17 @@ def discounted_classifiers(size, count):
     return Side(lambda masses: belief.pignistic(belief.dempster(masses)), fresh), None
 
 
+def chain(length, marginalize):
+    """Binary variables, each of which probably agrees with the one before."""
+
+    def fresh():
+        frames = [belief.Frame.product({i: [0, 1], i + 1: [0, 1]}) for i in range(length - 1)]
+        links = [belief.simple_support(frame, {(0, 0), (1, 1)}, 0.99) for frame in frames]
+        return [belief.simple_support(belief.Frame.product({0: [0, 1]}), (1,), 0.7), *links]
+
+    return Side(lambda sources: [m.belief((1,)) for m in marginalize(sources)], fresh), None
+
+
 ROWS = [
     Row("Dempster, 1000 × 1000 focal sets, K = 30", partial(sparse_pair, 30, 1000), "pybelief", 15),
     Row("Dempster, 1000 × 1000, K = 200", partial(sparse_pair, 200, 1000), "pybelief", 4),
@@ -151,8 +164,8 @@ ROWS = [
         10,
     ),
     Row(
-        "belief of 100 events, 1000 focal sets, K = 10,000",
-        partial(queries, 10_000, 1000, 100),
+        "belief of 100 events given by labels, 1000 focal sets, K = 10,000",
+        partial(queries, 10_000, 1000, 100, peer_reads_labels=True),
         "pybelief",
     ),
     Row(
@@ -160,5 +173,13 @@ ROWS = [
         partial(jousselme, 30, 1000),
         "evidencelib",
         100,
+    ),
+    Row(
+        "chain of 1000 binary variables, the last marginal",
+        partial(chain, 1000, lambda sources: [belief.marginal(sources, 999)]),
+    ),
+    Row(
+        "chain of 1000 binary variables, all marginals",
+        partial(chain, 1000, lambda sources: belief.marginals(sources).values()),
     ),
 ]
