@@ -42,7 +42,7 @@ def generators(polyhedron: Polyhedron) -> Generators:
     >>> sorted(generators(Polyhedron([[1, 1], [3, 0]], [1, 1], equal=[0])).points())
     [(1/3, 2/3), (1, 0)]
     """
-    job, remedy = "Listing the vertices", "Iterate over them instead, which needs no list."
+    job, remedy = "Listing the vertices", "`iterate_vertices` gives them one at a time."
     check_size(len(polyhedron.free), len(polyhedron.free), job, remedy)
     rows, equal = polyhedron.homogeneous()
     cone = extreme_rays(

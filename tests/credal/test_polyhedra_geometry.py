@@ -218,7 +218,7 @@ def test_a_cyclic_polytope_has_the_facets_of_the_upper_bound_theorem():
 
 def test_too_many_vertices_are_refused_but_can_be_walked():
     cube = Polyhedron(-np.eye(40, dtype=int), [-1] * 40)
-    with limits(enumeration=1000), pytest.raises(LimitError, match="Iterate"):
+    with limits(enumeration=1000), pytest.raises(LimitError, match="iterate_vertices"):
         generators(cube)
     with limits(enumeration_pairs=100), pytest.raises(LimitError, match="comparisons"):
         generators(cube)
