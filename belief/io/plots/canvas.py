@@ -50,11 +50,12 @@ def canvas(ax: Axes | None, width: float, height: float) -> Iterator[Axes]:
     if _without_pyplot.get():
         from matplotlib.figure import Figure
 
-        figure = Figure(figsize=(width, height), layout="none")
+        figure = Figure(figsize=(width, height))
     else:
         from matplotlib import pyplot
 
-        figure = pyplot.figure(figsize=(width, height), layout="none")
+        figure = pyplot.figure(figsize=(width, height))
+    figure.set_layout_engine("none")
     figure.subplots_adjust(0, 0, 1, 1)
     ax = figure.add_subplot()
     yield ax
@@ -81,8 +82,7 @@ def save_plot(
     fails, a file that is already there stays as it was.
 
     >>> import pathlib, tempfile
-    >>> from belief import MassFunction
-    >>> from belief.io.plots import plot_intervals, save_plot
+    >>> from belief import MassFunction, plot_intervals, save_plot
     >>> path = pathlib.Path(tempfile.mkdtemp(), "bars.svg")
     >>> ax = save_plot(plot_intervals, path, MassFunction(["a", "b"], {"a": 1}))
     >>> path.exists()

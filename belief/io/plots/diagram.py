@@ -81,8 +81,9 @@ def draw_diagram(
             label = None if box.meaning in meanings else box.meaning
             meanings.add(box.meaning)
             ax.add_patch(Rectangle(centres[key] - size / 2, *size, label=label, **box.look))
+            x, y = centres[key]
             font = {"fontsize": FONT_POINTS * scale, "color": "black", **TEXT}
-            ax.text(*centres[key], box.text, ha="center", va="center", **font)
+            ax.text(x, y, box.text, ha="center", va="center", **font)
         half = forward * size / 2
         paths = [
             np.array([centres[key] + side * half for key in route for side in (-1, 1)][1:-1])
@@ -113,9 +114,9 @@ def _draw_links(ax: Axes, links: Sequence[Link], paths: list[np.ndarray], scale:
         look: Any = {"color": "#333333" if meaning else "#AAAAAA", "linewidth": 0.8, "zorder": 0.5}
         ax.add_collection(LineCollection(chosen, label=meaning, linestyle=dashes, **look))
         for *_, before, end in chosen if meaning else ():
-            head = {"arrowstyle": "-|>", "mutation_scale": 11 * scale, "shrinkA": 0, "shrinkB": 0}
+            head: Any = {"arrowstyle": "-|>", "mutation_scale": 11 * scale, "shrinkB": 0}
             near = end + 0.06 * (before - end) / np.hypot(*(before - end))
-            ax.add_artist(FancyArrowPatch(near, end, **head, **look))
+            ax.add_artist(FancyArrowPatch(near, end, shrinkA=0, **head, **look))
 
 
 def _text_inches(text: str) -> tuple[float, float]:

@@ -35,8 +35,7 @@ def plot_intervals(
     list of events, by default each label. A mass function gives its belief and plausibility, so
     it may have mass on the empty set. A bar costs two bounds. No symbols are accepted.
 
-    >>> from belief import MassFunction
-    >>> from belief.io.plots import plot_intervals
+    >>> from belief import MassFunction, plot_intervals
     >>> radar = MassFunction(["a", "b", "c"], {"a": 0.6, ("a", "b"): 0.4})
     >>> plot_intervals({"radar": radar}, ["a", {"b", "c"}]).get_xlabel()
     'belief to plausibility'

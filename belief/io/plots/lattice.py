@@ -35,8 +35,7 @@ def plot_lattice(subject: SetFunction | Model, *, ax: Axes | None = None) -> Axe
     exactly. A model stands for its lower probability, and a mass function for its own masses.
     Long labels are replaced by letters and a key. There are 2^K boxes. No symbols are accepted.
 
-    >>> from belief import Capacity
-    >>> from belief.io.plots import plot_lattice
+    >>> from belief import Capacity, plot_lattice
     >>> pairs = Capacity(["a", "b", "c"], lambda event: [0, 0, "1/2", 1][len(event)])
     >>> plot_lattice(pairs).texts[-1].get_text().splitlines()
     ['{a, b, c}', '−1/2']

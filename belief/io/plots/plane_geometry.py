@@ -40,10 +40,11 @@ class Plane:
         found = {factor for parts in self._parts.values() for factor, _ in parts}
         self._functions = {factor: _in_floats(factor, symbols) for factor in found}
         self.curves = sorted((f for f in found if f.free_symbols), key=sympy.default_sort_key)
+        polynomials = {curve: curve.as_poly(*symbols) for curve in self.curves}
         self._polynomials = {
-            curve: sympy.Poly(curve, *symbols)
-            for curve in self.curves
-            if curve.is_polynomial(*symbols)
+            curve: p
+            for curve, p in polynomials.items()
+            if p is not None and (p.domain.is_ZZ or p.domain.is_QQ)
         }
         degrees = sum(p.total_degree() - 1 for p in self._polynomials.values()) + len(self.curves)
         PLOT_CURVES.check(degrees, "This region", "Plot fewer verdicts, or fix a parameter.")
@@ -83,12 +84,17 @@ class Plane:
     def holds_at_corner(self, formula: Formula, corner: np.ndarray, closed: bool = False) -> bool:
         """`truth` at a point where curves meet."""
         x, y = corner[:1], corner[1:]
-        through = {curve: 0 for curve in self._polynomials if self._passes(curve, corner)}
+        through = {curve: 0 for curve, p in self._polynomials.items() if _vanishes(p, corner)}
         return bool(self.truth(formula, x, y, through, closed)[0])
+
+    def is_rational(self, formula: Formula) -> bool:
+        """Whether all of a formula's curves are polynomial, so that none can be overlooked."""
+        factors = {f for claim in claims_in(formula) for f, _ in self._parts[claim.value]}
+        return all(f in self._polynomials or not f.free_symbols for f in factors)
 
     def corners(self) -> list[np.ndarray]:
         """The points where rational curves cross, turn back, or stand alone."""
-        curves = [p for p in self._polynomials.values() if p.domain.is_ZZ or p.domain.is_QQ]
+        curves = list(self._polynomials.values())
         pairs = [(p, p.diff(symbol)) for p in curves for symbol in self.symbols]
         points = {
             point
@@ -99,9 +105,6 @@ class Plane:
         }
         return [np.array(point) for point in sorted(points)]
 
-    def _passes(self, curve: sympy.Expr, point: np.ndarray) -> bool:
-        return _vanishes(self._polynomials[curve], point)
-
 
 def _factored(value: sympy.Expr) -> list[tuple[sympy.Expr, float]]:
     top, bottom = sympy.fraction(sympy.together(value.doit()))
@@ -111,7 +114,8 @@ def _factored(value: sympy.Expr) -> list[tuple[sympy.Expr, float]]:
         plain = rational and side.free_symbols and side.is_polynomial()
         constant, factors = sympy.Poly(side).factor_list() if plain else (side, [])
         parts.append((sympy.sign(constant) if plain else side, direction))
-        parts += [(factor.as_expr(), direction * power) for factor, power in factors]
+        # Scaled, so that long integers do not overflow a float.
+        parts += [(f.as_expr() / f.max_norm(), direction * power) for f, power in factors]
     return parts
 
 
@@ -122,7 +126,7 @@ def _in_floats(value: sympy.Expr, symbols: Sequence[sympy.Symbol]) -> Callable[.
     if value.atoms(sympy.core.function.AppliedUndef):
         raise InputError(f"{brief(value)} holds an unknown function, so it cannot be drawn.")
     changed = value.xreplace({**changes, **dict(zip(symbols, safe, strict=True))})
-    return sympy.lambdify(safe, changed, ["scipy", "numpy"])  # type: ignore[no-any-return]
+    return sympy.lambdify(safe, changed, ["scipy", "numpy"])
 
 
 def _meetings(first: sympy.Poly, second: sympy.Poly, symbol: sympy.Symbol) -> list[float]:

@@ -59,7 +59,15 @@ def draw_line(
     ]
     height = max(0.55, 0.18 * max(name.count("\n") + 1 for name in names))
     with canvas(ax, 5.5, max(height * len(rows), 0.8)) as ax:
-        ax.plot([], [], color=PALE, linewidth=9, label="valid values", gid="guide")
+        ax.plot(
+            [],
+            [],
+            color=PALE,
+            linewidth=9,
+            solid_capstyle="butt",
+            label="valid values",
+            gid="guide",
+        )
         ax.plot([], [], color=BLUE, linewidth=3, label="holds", gid="guide")
         for row, (band, pieces, found) in enumerate(zip(bands, rows, holding, strict=True)):
             for piece in _visible(band, shown):
@@ -111,7 +119,7 @@ def _listed(region: sympy.Set | None) -> list[Piece] | None:
     if isinstance(region, sympy.Range):
         return [Piece(region.inf, region.sup, step=abs(int(region.step)))]
     if region in (sympy.S.Integers, sympy.S.Naturals, sympy.S.Naturals0):
-        return [Piece(region.inf, region.sup, step=1)]  # type: ignore[union-attr]
+        return [Piece(region.inf, region.sup, step=1)]
     if isinstance(region, sympy.Union):
         parts = [_listed(part) for part in region.args]
         return None if None in parts else [piece for part in parts for piece in part or ()]
@@ -173,7 +181,7 @@ def _draw_body(ax: Axes, row: int, piece: Piece, shown: Range, **look: Any) -> N
     elif piece.start == piece.end:
         ax.plot([start], [row], "o", **{"markersize": 3, **look})
     else:
-        dotted = {"linestyle": (0, (1, 1))} if piece.step else {}
+        dotted: Any = {"linestyle": (0, (1, 1))} if piece.step else {}
         ax.plot([start, end], [row, row], **dotted, **look)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -10,9 +11,9 @@ import numpy as np
 import sympy
 
 from belief.arithmetic import signs
-from belief.arithmetic.signs.claims import Claim, Formula, either, every, own_signs, parse
+from belief.arithmetic.signs.claims import FALSE, Claim, Formula, either, every, own_signs, parse
 from belief.errors import InputError
-from belief.io.plots.canvas import canvas
+from belief.io.plots.canvas import canvas, inches
 from belief.io.plots.plane_geometry import Plane
 from belief.io.plots.style import GREY, PALE, TEXT, Style, add_legend, next_style, plain, tidy
 from belief.io.plots.window import Range, Region, window
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 CELLS = 400
 NEAR_CELLS = 3
+MOST_OVERLAID = 4
 _SHIFTS = (0.5**0.5, 0.2**0.5)
 """Irrational parts of a cell, which keep the grid off the curves."""
 
@@ -30,9 +32,6 @@ def draw_plane(
     ax: Axes | None, regions: list[Region], symbols: list[sympy.Symbol], given: list[Range | None]
 ) -> Axes:
     """The valid values in grey, and over them each region, with equal ones drawn once."""
-    from matplotlib.colors import to_rgba
-    from matplotlib.patches import Rectangle
-
     for symbol in symbols:
         if symbol.is_integer:
             raise InputError(
@@ -53,26 +52,56 @@ def draw_plane(
     spare = [point for pair in examples.values() for point in pair if point is not None]
     shown = _windows(plane, valid, borders + spare, given)
     picture = _Picture(plane, shown, corners)
-    with canvas(ax, 4.2, 4.2) as ax:
-        picture.draw(ax, valid, Style(GREY, "", "-", ""), None, {"facecolor": PALE})
-        ax.add_artist(Rectangle((0, 0), 0, 0, color=PALE, label="valid values", gid="guide"))
-        for formula, named in names.items():
-            style, example = next_style(ax), examples[formula][0]
-            fill: Any = {"facecolor": to_rgba(style.colour, 0.15), "hatch": style.hatch}
-            fill["edgecolor"] = to_rgba(style.colour, 0.6)
-            has_area = picture.draw(ax, formula, style, example, fill)
-            label = ",\n".join(named)
-            if has_area:
-                ax.add_artist(Rectangle((0, 0), 0, 0, label=label, **fill))
-            else:
-                nowhere = {"marker": "", "linestyle": ""} if formula == parse(sympy.false) else {}
-                ax.plot([], [], label=label, **{**style.points, **nowhere})
-        ax.set(xlim=shown[0], ylim=shown[1])
-        ax.set_xlabel(plain(symbols[0]), **TEXT)
-        ax.set_ylabel(plain(symbols[1]), **TEXT)
-        tidy(ax)
-        add_legend(ax)
+    labels = {
+        formula: ",\n".join(named) + "\n(sampled)" * (not plane.is_rational(formula))
+        for formula, named in names.items()
+    }
+    apart = len(labels) > MOST_OVERLAID
+    columns = math.ceil(math.sqrt(len(labels)))
+    rows = math.ceil(len(labels) / columns)
+    heading = 0.17 * max(label.count("\n") + 1 for label in labels.values()) + 0.15
+    size = (2.5 * columns, (2.2 + heading) * rows) if apart else (4.2, 4.2)
+    with canvas(ax, *size) as ax:
+        if apart:
+            ax.set_axis_off()
+            font = 9 * min(*np.divide(inches(ax), size), 1)
+            for place, (formula, label) in enumerate(labels.items()):
+                row, column = divmod(place, columns)
+                corner = (column + 0.22) / columns, 1 - (row + 1) / rows + 0.45 / size[1]
+                panel = ax.inset_axes((*corner, 0.74 / columns, 1.75 / size[1]))
+                _draw_panel(panel, picture, valid, {formula: label}, examples)
+                panel.set_title(label, fontsize=font, pad=font / 2, **TEXT)
+                panel.tick_params(labelsize=font, length=font / 3, pad=font / 3)
+                for axis in (panel.xaxis, panel.yaxis):
+                    axis.label.set_fontsize(font)
+                    axis.labelpad = font / 3
+        else:
+            _draw_panel(ax, picture, valid, labels, examples)
+            add_legend(ax)
     return ax
+
+
+def _draw_panel(
+    ax: Axes, picture: _Picture, valid: Formula, labels: dict[Formula, str], examples: Any
+) -> None:
+    from matplotlib.colors import to_rgba
+    from matplotlib.patches import Rectangle
+
+    picture.draw(ax, valid, Style(GREY, "", "-", ""), None, {"facecolor": PALE})
+    ax.add_artist(Rectangle((0, 0), 0, 0, color=PALE, label="valid values", gid="guide"))
+    for formula, label in labels.items():
+        style = next_style(ax)
+        fill: Any = {"facecolor": to_rgba(style.colour, 0.15), "hatch": style.hatch}
+        fill["edgecolor"] = to_rgba(style.colour, 0.6)
+        if picture.draw(ax, formula, style, examples[formula][0], fill):
+            ax.add_artist(Rectangle((0, 0), 0, 0, label=label, **fill))
+        else:
+            nowhere = {"marker": "", "linestyle": ""} if formula == FALSE else {}
+            ax.plot([], [], label=label, **{**style.points, **nowhere})
+    ax.set(xlim=picture.shown[0], ylim=picture.shown[1])
+    ax.set_xlabel(plain(picture.plane.symbols[0]), **TEXT)
+    ax.set_ylabel(plain(picture.plane.symbols[1]), **TEXT)
+    tidy(ax)
 
 
 def _point(values: Any, symbols: list[sympy.Symbol]) -> np.ndarray | None:
@@ -84,6 +113,7 @@ def _windows(
 ) -> list[Range]:
     """Around the landmarks, and further on each side that the valid values cross."""
     values = np.reshape(landmarks, (-1, 2)).T.tolist()
+    values = [chosen or along for chosen, along in zip(given, values, strict=True)]
     near = [window(along, (False, False)) for along in values]
     shown = []
     for axis, along in enumerate(values):
@@ -100,7 +130,7 @@ class _Picture:
     def __init__(self, plane: Plane, shown: list[Range], corners: list[np.ndarray]) -> None:
         from contourpy import contour_generator
 
-        self.plane, self.corners = plane, corners
+        self.plane, self.shown, self.corners = plane, shown, corners
         self.cell = np.array([(high - low) / CELLS for low, high in shown])
         self.x, self.y = np.meshgrid(
             *(
@@ -131,20 +161,32 @@ class _Picture:
             rings: Any = outline.filled(0.5, 2)
             path = Path(np.concatenate(rings[0]), np.concatenate(rings[1]))
             ax.add_artist(PathPatch(path, linewidth=0, gid=name, **fill))
-        drawn = [np.column_stack([self.x[inside], self.y[inside]])]
+        # What shows as part of the region, and what shows as outside it.
+        drawn = {
+            held: [np.column_stack([self.x[inside == held], self.y[inside == held]])]
+            for held in (True, False)
+        }
         for included, line in self._borders(formula):
             look: Any = {"color": style.colour, "linewidth": 2 if style.marker else 0.8}
             meaning = f"{name} {'closed' if included else 'open'}"
             ax.plot(*line.T, "-" if included else "--", gid=meaning, **look)
-            drawn += [line] * included
-        points = [p for p in self.corners if self.plane.holds_at_corner(formula, p)]
-        for point in points + ([] if example is None else [example]):
-            reach = NEAR_CELLS * self.cell
-            if not any((abs(part - point) <= reach).all(axis=1).any() for part in drawn):
-                marker = {**style.points, "marker": style.marker or "."}
-                ax.plot(*point[:, None], linestyle="", gid=f"{name} point", zorder=3, **marker)
-                drawn.append(point[None])
+            drawn[included].append(line)
+        points = [(p, self.plane.holds_at_corner(formula, p)) for p in self.corners]
+        for point, held in points + ([] if example is None else [(example, True)]):
+            if self._is_in_view(point) and not any(self._is_near(point, p) for p in drawn[held]):
+                look = {**style.points, "marker": style.marker or ".", "linestyle": "", "zorder": 3}
+                look["markerfacecolor"] = style.colour if held else "white"
+                ax.plot(*point[:, None], gid=f"{name} {'point' if held else 'hole'}", **look)
+                drawn[held].append(point[None])
         return bool(inside.any())
+
+    def _is_in_view(self, point: np.ndarray) -> bool:
+        return all(low <= at <= high for at, (low, high) in zip(point, self.shown, strict=True))
+
+    def _is_near(self, point: np.ndarray, others: np.ndarray) -> bool:
+        reach = NEAR_CELLS * self.cell
+        column = others[abs(others[:, 0] - point[0]) <= reach[0], 1]
+        return bool((abs(column - point[1]) <= reach[1]).any())
 
     def _borders(self, formula: Formula) -> Iterator[tuple[bool, np.ndarray]]:
         """The parts of each curve that differ from one of its sides, with NaN for the others."""

@@ -37,13 +37,13 @@ def plot_region(
     With one parameter each verdict gets a row, drawn from its exact `region`: a hollow end is
     excluded, and an arrow goes on past the picture. An unsolved region is sampled, and says so.
     With two, areas are shaded from a grid of floats; a dashed border is excluded, and curves and
-    isolated points are drawn too. The verdict's `condition` remains the exact answer.
+    isolated points are drawn too; more than four different regions each get a panel, in
+    `ax.child_axes`. The verdict's `condition` remains the exact answer.
 
     >>> from sympy import Symbol
     >>> import belief
-    >>> from belief.io.plots import plot_region
     >>> family = belief.Capacity(["a", "b", "c"], lambda A: [0, 0, Symbol("e"), 1][len(A)])
-    >>> [text.get_text() for text in plot_region(belief.check_2_monotone(family)).texts]
+    >>> [text.get_text() for text in belief.plot_region(belief.check_2_monotone(family)).texts]
     ['0', '1/2']
     """
     check_axes(ax)

@@ -14,6 +14,7 @@ from belief.io.plots.style import plain
 from belief.model import Parametric
 
 PLOT_SERIES = Limit("plot_series", 50, "series")
+_SETTINGS = {"s": "s = ", "epsilon": "ε = ", "prior": "prior: "}
 
 
 class Series(NamedTuple):
@@ -27,7 +28,7 @@ class Series(NamedTuple):
 def method_of(item: object) -> str | None:
     """The method of a prediction, with the settings that its name does not imply."""
     method, settings = getattr(item, "method", None), getattr(item, "settings", {})
-    shown = [f"{key} = {settings[key]}" for key in ("s", "epsilon", "prior") if key in settings]
+    shown = [f"{sign}{settings[key]}" for key, sign in _SETTINGS.items() if key in settings]
     return f"{method} ({', '.join(shown)})" if shown else method
 
 

@@ -15,7 +15,7 @@ BLUE, VERMILION = "#0072B2", "#D55E00"
 COLOURS = (BLUE, VERMILION, "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9")
 GREY, PALE = "#666666", "#E4E4E4"
 MARKERS = "o^sDvPX*<>ph"
-DASHES = (
+DASHES: tuple[Any, ...] = (
     "-",
     "--",
     "-.",
@@ -68,10 +68,9 @@ def plain(label: object, width: int = 28, lines: int = 3) -> str:
 
 def number_text(value: sympy.Expr) -> str:
     """A short fraction as it is, and any other number to three digits, marked as rounded."""
-    if value.is_Rational and max(abs(value.p), value.q) < 10**LONGEST_FRACTION:
-        if len(text := str(value)) <= LONGEST_FRACTION:
-            return text.replace("-", "−")
-    return f"≈{sympy.N(value, 3)}".replace("-", "−")
+    small = value.is_Rational and max(abs(value.p), value.q) < 10**LONGEST_FRACTION
+    exact = small and len(str(value)) <= LONGEST_FRACTION
+    return (str(value) if exact else f"≈{sympy.N(value, 3)!s}").replace("-", "−")
 
 
 def add_legend(ax: Axes, wanted: bool = True) -> None:
@@ -81,7 +80,7 @@ def add_legend(ax: Axes, wanted: bool = True) -> None:
         import matplotlib
 
         with matplotlib.rc_context({"text.usetex": False, "text.parse_math": True}):
-            where = {"loc": "upper left", "bbox_to_anchor": (1.02, 1), "borderaxespad": 0}
+            where: Any = {"loc": "upper left", "bbox_to_anchor": (1, 1), "borderaxespad": 0.9}
             ax.legend(handles, labels, frameon=False, fontsize=9, handlelength=2.6, **where)
 
 
@@ -96,7 +95,7 @@ def name_rows(ax: Axes, names: list[str]) -> None:
     """Make the vertical axis a list, with row 0 at the top."""
     ax.set_yticks(range(len(names)), names, **TEXT)
     ax.set_ylim(len(names) - 0.5, -0.5)
-    ax.tick_params(axis="y", length=0)
+    ax.tick_params(axis="y", length=0, pad=7)
     tidy(ax, "x")
 
 

@@ -25,10 +25,9 @@ def plot_dominance(decision: Decision, *, ax: Axes | None = None) -> Axes:
     every pair of acts. Symbols are accepted where each comparison is the same for all valid values.
 
     >>> import credal
-    >>> from credal.io.plots import plot_dominance
     >>> ignorant = credal.CredalSet(["up", "down"], [])
     >>> decision = credal.maximal(ignorant, {"long": [3, 1], "short": [0, 4], "cash": [2, 0]})
-    >>> [text.get_text() for text in plot_dominance(decision).texts]
+    >>> [text.get_text() for text in credal.plot_dominance(decision).texts]
     ['long', 'short', 'cash']
     """
     check_axes(ax)

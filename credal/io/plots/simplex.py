@@ -50,8 +50,7 @@ def plot_credal_set(
     The tetrahedron is projected on ordinary axes, with the edges at the back faint. `view` is the
     elevation and the azimuth of the eye, in degrees. No symbols are accepted.
 
-    >>> from credal import CredalSet
-    >>> from credal.io.plots import plot_credal_set
+    >>> from credal import CredalSet, plot_credal_set
     >>> box = CredalSet.from_intervals(["a", "b", "c"], [0.1, 0.1, 0.3], [0.9, 0.4, 0.5])
     >>> [line.get_xdata().size for line in plot_credal_set(box).lines if line.get_gid()]
     [4]
@@ -149,7 +148,7 @@ def _draw_simplex(ax: Axes, corners: np.ndarray, depth: np.ndarray, labels: list
         outward = corner[0] - centre[0]
         side = "center" if above or abs(outward) < 0.3 else "left" if outward > 0 else "right"
         look: Any = {
-            "ha": "center" if size == 3 else side,
+            "ha": side,
             "va": "bottom" if above else "top",
             **TEXT,
         }
@@ -157,7 +156,7 @@ def _draw_simplex(ax: Axes, corners: np.ndarray, depth: np.ndarray, labels: list
     if size == 3:
         _draw_scales(ax)
     low, high = corners.min(axis=0) - 0.08, corners.max(axis=0) + 0.08
-    reach = max(len(line) for label in labels for line in label.split("\n")) * 0.02 * (size == 4)
+    reach = max(len(line) for label in labels for line in label.split("\n")) * 0.02
     ax.set(xlim=(low[0], high[0] + reach), ylim=(low[1], high[1]), aspect="equal")
     ax.set_axis_off()
 
@@ -172,4 +171,5 @@ def _draw_scales(ax: Axes) -> None:
             outward = before - after
             ax.plot(*np.array([start, start + 0.02 * outward]).T, color=GREY, linewidth=0.8)
             look: Any = {"ha": "center", "va": "center", "fontsize": 8, "color": GREY}
-            ax.text(*(start + 0.055 * outward), f"{tick}", **look)
+            x, y = start + 0.055 * outward
+            ax.text(x, y, f"{tick}", **look)

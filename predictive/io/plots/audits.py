@@ -16,7 +16,7 @@ from belief.errors import InputError, InputTypeError, brief
 from belief.frame import Gamble
 from belief.io.plots.canvas import canvas, check_axes
 from belief.io.plots.series import Series, read_series
-from belief.io.plots.style import GREY, PALE, add_legend, next_style, tidy
+from belief.io.plots.style import GREY, PALE, TEXT, add_legend, next_style, tidy
 from belief.model import Model
 from belief.progress import progress
 from predictive.audit.measures import coverage, error_rate
@@ -49,8 +49,7 @@ def plot_validity(
     the other keywords are those of `error_rate`. It costs an audit for each marker, and the line
     only joins them; a whisker is two standard errors of a simulation. No symbols are accepted.
 
-    >>> from predictive import conformal
-    >>> from predictive.io.plots import plot_validity
+    >>> from predictive import conformal, plot_validity
     >>> plot_validity(conformal, [0.5, 0.5], 3, alphas=[0.1, 0.25]).lines[0].get_ydata().tolist()
     [0.0, 0.125]
     """
@@ -69,7 +68,8 @@ def plot_validity(
             [0, 1], [0, 1], color=GREY, linewidth=1, label="valid up to here", gid="guide", zorder=1
         )
         limits = (-0.03 * end, 1.03 * end)
-        ax.set(xlim=limits, ylim=limits, xlabel="α", ylabel=f"error rate at n = {curves[0][0].n}")
+        ax.set(xlim=limits, ylim=limits, ylabel=f"error rate at n = {curves[0][0].n}")
+        ax.set_xlabel("α", **TEXT)
         add_legend(ax)
     return ax
 
@@ -90,15 +90,16 @@ def plot_coverage(
     function, such as `lambda p: [p, 1 - p]`, which gets each exact number in `along`. `level` only
     places the line to compare with. The rest is as for `plot_validity`.
 
-    >>> from predictive import idm
-    >>> from predictive.io.plots import plot_coverage
+    >>> from predictive import idm, plot_coverage
     >>> plot_coverage(idm, [0.5, 0.5], [2, 10]).lines[0].get_ydata().tolist()
     [1.0, 0.65625]
     """
     check_axes(ax)
     series, line = read_series(predictors, Callable, "predictor", _name), read_level(level, "level")
     if callable(theta):
-        size = read_whole(n, "n, where theta is a function,")  # type: ignore[arg-type]
+        if isinstance(n, Iterable):
+            raise InputTypeError(f"Where theta is a function, n is one size, not {brief(n)}.")
+        size = read_whole(n, "n")
         places = sorted({read_rational(p, "Each p") for p in _listed(along, "along")})
         cases = {p: (theta(p), size) for p in places}
     else:

@@ -37,8 +37,7 @@ def plot_contours(
     same labels. A line at `alpha` cuts off the prediction sets: the markers above it. A whisker
     shows a proved enclosure, or two standard errors of a simulation. No symbols are accepted.
 
-    >>> from predictive import conformal, idm
-    >>> from predictive.io.plots import plot_contours
+    >>> from predictive import conformal, idm, plot_contours
     >>> ax = plot_contours([idm([4, 6], s=1), conformal([4, 6])])
     >>> ax.get_legend_handles_labels()[1]
     ['IDM (s = 1)', 'Conformal']
@@ -51,7 +50,7 @@ def plot_contours(
     orders = [[m.frame[i] for i in own] for m, own in zip(series.items, places, strict=True)]
     contours = [model.contour() for model in series.items]
     points = count * len(frame)
-    with canvas(ax, min(max(4.5, len(frame) * (0.11 * count + 0.12)), 12), 3.2) as ax:
+    with canvas(ax, min(max(4.5, len(frame) * (0.14 * count + 0.2)), 12), 3.2) as ax:
         for place, (name, model) in enumerate(zip(series.names, series.items, strict=True)):
             style, across = next_style(ax), np.arange(len(frame)) + side_by_side(place, count)
             heights = [float(contours[place][label]) for label in orders[place]]
@@ -64,6 +63,9 @@ def plot_contours(
             if spans := _spans(model, orders[place], heights):
                 low, high = np.transpose(spans)
                 ax.vlines(across, low, high, color=style.colour, linewidth=2.5, gid="whiskers")
+        if count > 2 and points <= MOST_STEMS:
+            for column in range(1, len(frame), 2):
+                ax.axvspan(column - 0.5, column + 0.5, color="#F4F4F4", zorder=0)
         draw_level(ax, level, "α =")
         _name_columns(ax, frame.labels)
         ax.set(ylim=(0, 1.04), xlabel="next observation", ylabel="upper probability")

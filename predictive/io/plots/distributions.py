@@ -29,8 +29,7 @@ def plot_density(models: Models, event: Event, *, ax: Axes | None = None) -> Axe
     where the density is unbounded. It costs a few hundred values in floats, taken more closely
     around the peaks. No symbols are accepted.
 
-    >>> from predictive import ImpreciseDirichlet
-    >>> from predictive.io.plots import plot_density
+    >>> from predictive import ImpreciseDirichlet, plot_density
     >>> prior = ImpreciseDirichlet.prior(["I", "U"], s=1)
     >>> plot_density([prior, prior.update([4, 6])], "I").get_legend_handles_labels()[1]
     ['prior (s = 1)', 'posterior (s = 1)']
@@ -43,8 +42,7 @@ def plot_cdf(models: Models, event: Event, *, ax: Axes | None = None) -> Axes:
 
     The arguments and the cost are those of `plot_density`. No symbols are accepted.
 
-    >>> from predictive import ImpreciseDirichlet
-    >>> from predictive.io.plots import plot_cdf
+    >>> from predictive import ImpreciseDirichlet, plot_cdf
     >>> plot_cdf(ImpreciseDirichlet({"I": 4, "U": 6}, s=1), "I").get_xlabel()
     'chance of I'
     """
@@ -65,8 +63,8 @@ def _plot(ax: Axes | None, models: Models, event: Event, is_density: bool) -> Ax
     with canvas(ax, 4.2, 3) as ax:
         earlier = ax.get_ylim()[1] if ax.has_data() else 0
         top = max(earlier, 1.1 * max(_peak(x, upper) for x, _, upper in curves))
-        for name, curve in zip(series.names, curves, strict=True):
-            _draw_band(ax, *curve, next_style(ax), name)
+        for name, (x, lower, upper) in zip(series.names, curves, strict=True):
+            _draw_band(ax, x, lower, upper, next_style(ax), name)
         ax.set_xlim(-0.02, 1.02)
         ax.set_ylim((-0.02 * top, top) if is_density else (-0.02, 1.02))
         ax.set_ylabel("density" if is_density else "cumulative probability")
