@@ -117,7 +117,7 @@ class Formats:
                 return found
             if kind != "capacity" or found.kind != "set function":
                 raise text.error(f"The kind of this file is {found.kind!r}, not {kind!r}.")
-        reader = reader or self._fitting(text)
+        reader = reader or self.fitting(text)
         taken = inspect.signature(reader.read).parameters
         # `count=False` says something to the reader that takes it.
         given = _used(options) | {n: v for n, v in options.items() if v is False and n in taken}
@@ -155,7 +155,8 @@ class Formats:
         kinds = [reader.kind for reader in self.readers]
         raise InputError(f"The kind is one of {kinds}, not {brief(kind)}.")
 
-    def _fitting(self, text: Text) -> Reader:
+    def fitting(self, text: Text) -> Reader:
+        """The reader for a file that `save` did not write."""
         sheet = None if text.is_json else _first_rows(text)
         for reader in self.readers:
             if reader.fits(text, sheet):
