@@ -16,6 +16,8 @@ from predictive.confidence import confidence_region
 from predictive.counts import Counts
 from predictive.dirichlet.joint import dirichlet_density, likelihood, maximum_likelihood
 from predictive.dirichlet.model import ImpreciseDirichlet
+from predictive.io import files, tables
+from predictive.io.files import *
 from predictive.io.plots import plot_cdf, plot_contours, plot_coverage, plot_density, plot_validity
 from predictive.methods.aregui_denoeux import aregui_denoeux
 from predictive.methods.conformal import conformal
@@ -64,3 +66,5 @@ __all__ = [
     "worst_coverage",
     "worst_error_rate",
 ]
+__all__ += files.__all__
+__all__ += tables.__all__
