@@ -22,6 +22,7 @@ from tests.belief.capacity_samples import (
     shaped_values,
     table,
 )
+from tests.benchmarks.harness import Side, peak_memory
 
 
 @every_check
@@ -98,6 +99,15 @@ def test_superadditivity_beyond_one_batch():
     verdict = belief.check_superadditive(table(values))
     assert verdict.witness.gap == -1 and verdict.verify()
     assert not replace(verdict, holds=True, condition=None, witness=None).verify()
+
+
+@pytest.mark.parametrize(
+    "job", [belief.moebius, belief.zeta, belief.check_belief_function, belief.check_2_monotone]
+)
+def test_a_job_and_its_table_fit_in_four_tables(job):
+    capacity = belief.random_mass(range(18), rng=0).to_capacity()
+    given = SetFunction.unchecked(capacity.frame, capacity.table)
+    assert peak_memory(Side(job, lambda: given)) <= 3 * capacity.table.numerators.nbytes
 
 
 def test_masses_that_would_wrap_around():

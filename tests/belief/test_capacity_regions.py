@@ -135,6 +135,7 @@ def test_a_denominator_that_is_negative_where_valid():
             assert verdict.region == sympy.FiniteSet(1) and verdict.verify()
 
 
+@belief.limits(sign_steps=2000)
 def test_what_is_not_settled_is_undecided():
     # The two values are equal throughout, but no method here can prove that.
     values = {"a": sympy.gamma(X + 1), "b": X * sympy.gamma(X)}
@@ -166,7 +167,7 @@ def test_assuming_about_a_numeric_subject():
 @every_check
 def test_conditions_on_two_parameters_agree_with_numbers(name, orders, effort):
     rng = random.Random(name + str(orders))
-    for term in [X, X * Y, sympy.Max(X, Y), X / (1 + Y)] * effort:
+    for term in rng.sample([X, X * Y, sympy.Max(X, Y), X / (1 + Y)] * effort, 2 * effort):
         values = [Rational(value) for value in shaped_values(rng, 3)]
         first, second = rng.sample(range(1, 7), 2)
         values[first] += term

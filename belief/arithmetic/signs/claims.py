@@ -81,7 +81,7 @@ def _joined(parts: Iterable[Formula], kind: type[Every | Either], absorbing: For
     flat: dict[Formula, None] = {}
     for part in parts:
         if isinstance(part, kind):
-            flat.update(dict.fromkeys(part.parts))  # type: ignore[union-attr]
+            flat.update(dict.fromkeys(part.parts))
         elif part == absorbing:
             return absorbing
         else:

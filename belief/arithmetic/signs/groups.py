@@ -155,9 +155,9 @@ def _lattice(symbol: sympy.Symbol) -> tuple[int, int]:
 
 def _special_assumptions(symbol: sympy.Symbol) -> list[Boolean]:
     """What a symbol declares that neither intervals nor ranges can say."""
-    kinds = sympy.Q.prime, sympy.Q.composite
+    kinds = [sympy.Q.prime, sympy.Q.composite]
     special = [kind(symbol) for kind in kinds if getattr(symbol, f"is_{kind.name}")]
-    kinds = sympy.Q.algebraic, sympy.Q.rational, sympy.Q.integer  # each holds those after it
+    kinds = [sympy.Q.algebraic, sympy.Q.rational, sympy.Q.integer]  # each holds those after it
     return special + [~k(symbol) for k in kinds if getattr(symbol, f"is_{k.name}") is False][:1]
 
 
