@@ -6,6 +6,7 @@ import sympy
 from flint import fmpz
 from sympy.printing.str import StrPrinter
 
+SHORT_DIGITS = 60
 SHORT_CHARACTERS = 400
 
 HTML_WRITERS: list[Callable[[object], str | None]] = []
@@ -33,11 +34,9 @@ class SourcePrinter(StrPrinter):
 
 class _ShortPrinter(SourcePrinter):
     def _print_Rational(self, value: sympy.Rational) -> str:
-        parts = super()._print_Rational(value).split("/")
-        return "/".join(
-            part if len(part) <= 60 else f"{part[:10]}…({len(part.lstrip('-')):,} digits)"
-            for part in parts
-        )
+        if max(abs(value.p), value.q) < 10**SHORT_DIGITS:
+            return super()._print_Rational(value)
+        return f"≈{self._print(value.evalf(10))}"
 
     _print_Integer = _print_Rational
 
@@ -51,8 +50,8 @@ def short(value: object) -> str:
     """A number, an expression or a tuple of them for a `repr`: what is very long is abridged.
 
     >>> from sympy import Rational
-    >>> short(Rational(1, 3)), short(Rational(1, 10**5000))
-    ('1/3', '1/1000000000…(5,001 digits)')
+    >>> short(Rational(1, 3)), short(Rational(1, 3 * 10**5000))
+    ('1/3', '≈3.333333333e-5001')
     """
     text = _ShortPrinter().doprint(value)
     if len(text) <= SHORT_CHARACTERS:

@@ -12,6 +12,7 @@ from belief.arithmetic import signs
 from belief.arithmetic.arrays import as_distribution, read_array
 from belief.arithmetic.reading import to_sympy
 from belief.budget import Limit
+from belief.display import short
 from belief.errors import InputError, brief
 from belief.evidence.sources import read_by_label
 from belief.frame import Frame, Gamble, Label
@@ -25,6 +26,10 @@ class MaximumLikelihood(NamedTuple):
 
     theta: dict[Label, sympy.Expr]
     value: sympy.Expr
+
+    def __repr__(self) -> str:
+        theta = self.theta if len(self.theta) <= 12 else brief(self.theta)
+        return f"MaximumLikelihood(theta={theta}, value={short(self.value)})"
 
 
 def likelihood(counts: CountsLike, theta: Gamble) -> sympy.Expr:

@@ -25,7 +25,7 @@ def rows(subject, **options):
 
 EXPECTED = {
     "mass": "set,mass a,1/5 a|b,2/5 b|c,3/10 a|b|c,1/10",
-    "set function": "set,value ∅,0 a,0 b,0 c,0 a|b,1/2 a|c,1/2 b|c,1/2 a|b|c,-1/2",
+    "set function": "set,value {},0 a,0 b,0 c,0 a|b,1/2 a|c,1/2 b|c,1/2 a|b|c,-1/2",
     "intervals": "label,lower,upper a,1/10,3/5 b,1/10,2/5 c,3/10,1/2",
     "chosen events": "set,lower,upper a,1/10,3/5 a|c,3/5,9/10",
     "prediction": "label,lower,upper I,4/11,5/11 U,6/11,7/11",
@@ -122,7 +122,7 @@ def test_stored_values_are_not_passed_off_as_bounds():
 
 def test_mass_on_the_empty_set_is_listed():
     mass = MassFunction(["a"], {(): "1/4", "a": "3/4"})
-    assert rows(mass, show="events")[1:] == ["∅,1/4,0,0", "a,3/4,3/4,3/4"]
+    assert rows(mass, show="events")[1:] == ["{},1/4,0,0", "a,3/4,3/4,3/4"]
 
 
 def test_a_witness_is_rounded_but_its_labels_are_not():

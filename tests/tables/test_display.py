@@ -51,6 +51,12 @@ def test_large_objects_are_abridged(name):
     assert 0 < html.count("<td") <= 33 * 14 and len(html) < 25_000
 
 
+def test_pairs_of_very_long_numbers_have_a_repr():
+    half = sympy.Rational(1, 2)
+    assert repr(predictive.Bounds(half - TINY, half)) == "Bounds(lower=≈0.5, upper=1/2)"
+    assert len(repr(predictive.maximum_likelihood([6001, 7000]))) < 100
+
+
 def test_what_is_left_out_is_counted():
     html = LARGE["vertices"]()._repr_html_()
     assert "Rows not shown: 268." in html and "Columns not shown: 288." in html

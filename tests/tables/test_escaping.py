@@ -11,6 +11,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from belief import MassFunction, Table, table
+from belief.io.files import read_masses
 from belief.io.tables.latex_text import escape_latex
 
 AWKWARD = [
@@ -129,11 +130,27 @@ def test_latex_defines_the_command_for_other_scripts_only_when_it_is_used():
     assert "unicodeglyph" not in table({"é": 1}, "latex")
 
 
-@pytest.mark.parametrize("label", ["=1+1", "+a", "-a", "@a", "\t=a", "\r=a", " =a", "-1+1"])
+@pytest.mark.parametrize(
+    "label", ["=1+1", "+a", "-a", "@a", "\t=a", "\r=a", " =a", "-1+1", "a;=b", "a\n=b"]
+)
 def test_csv_has_no_formula(label):
     mass = MassFunction([label, "z"], {label: "1/2", (label, "z"): "1/2"})
-    rows = list(csv.reader(io.StringIO(table({label: mass}, "csv", show="masses"), newline="")))
-    assert rows == [["set", f"'{label}"], [f"'{label}", "1/2"], [f"'{label}|z", "1/2"]]
+    for show in ("labels", "masses"):
+        text = table({label: mass}, "csv", show=show)
+        for separator in ",;":
+            rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+            assert not any(re.match(r"\s*[-=+@]", cell) for row in rows for cell in row)
+
+
+def test_an_apostrophe_is_all_that_csv_adds():
+    assert table({"=1+1": 2, "a-b": 3}, "csv") == "label,value\n'=1+1,2\na-b,3\n"
+
+
+@pytest.mark.parametrize("label", ["c", "a|b", "∅", "=a", 'a"b', "{a}", "*", " a"])
+def test_the_csv_of_masses_reads_back(label):
+    mass = MassFunction(["a", "b", label], {(): "1/7", label: "2/7", ("a", "b"): "4/7"})
+    (read,) = read_masses(io.StringIO(table(mass, "csv"))).values()
+    assert read == mass
 
 
 def test_csv_keeps_signs_and_line_breaks():

@@ -126,7 +126,8 @@ def _stays(part: sympy.Expr, precision: Precision, in_sentence: bool) -> bool:
     if precision.places is not None:
         return False
     if part.is_Rational:
-        return part.q <= SHORT_DENOMINATOR and abs(part.p) < SHORT_NUMERATOR
+        is_decimal = part.q > 100 and 10**DEFAULT_PLACES % part.q == 0  # 0.2784, not 174/625
+        return not is_decimal and part.q <= SHORT_DENOMINATOR and abs(part.p) < SHORT_NUMERATOR
     # A short radical is itself the answer where it ends a region, so a sentence keeps it.
     if not in_sentence or part.has(sympy.Float, sympy.CRootOf, sympy.Function):
         return False

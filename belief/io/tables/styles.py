@@ -11,6 +11,7 @@ import sympy
 from sympy.printing.pretty.pretty_symbology import greek_unicode
 
 from belief.display import SourcePrinter
+from belief.io.files.labels import quoted
 from belief.io.tables.cells import EventCell, LabelCell, Phrase
 from belief.io.tables.latex_text import escape_latex
 from belief.io.tables.printers import (
@@ -104,7 +105,7 @@ class SourceStyle(TextStyle):
         return text
 
     def event(self, names: list[str]) -> str:
-        return "|".join(names) if names else "∅"
+        return "|".join(map(quoted, names)) or "{}"
 
     def math(self, value: sympy.Basic) -> str:
         text = SourcePrinter().doprint(value)
@@ -122,6 +123,8 @@ def markdown_paragraph(text: str) -> str:
 
 def defuse_formula(text: str) -> str:
     """`text`, after an apostrophe if a spreadsheet would take it for a formula."""
+    # Where the list separator is a semicolon, a spreadsheet starts a new cell after each.
+    text = re.sub(r"(?<=[;\r\n])(?=[\s\"]*[-=+@])", "'", text)
     risky = text.lstrip().startswith(tuple("=+-@")) or text.startswith(("\t", "\r"))
     return f"'{text}" if risky and not _PLAIN_NUMBER.fullmatch(text) else text
 

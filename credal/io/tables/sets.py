@@ -103,6 +103,7 @@ def _assessments(assessments: Assessments, request: Request) -> Table:
     rules = rules[: request.max_rows]
     hidden = total - sum((rule.lower is not None) + (rule.upper is not None) for rule in rules)
     notes = [*[f"Bounds not shown: {hidden:,}."] * bool(hidden), *notes_of(assessments)]
+    notes += ["No bound is stated, so every distribution fits."] * (not total)
     if any(rule.gamble is not None for rule in rules):
         labels = request.listed(map(LabelCell, assessments.frame), len(assessments.frame))
         notes.append(Phrase("A gamble lists its values at ", labels, "."))
