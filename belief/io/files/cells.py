@@ -104,7 +104,7 @@ class Numbers(NumberBudget):
         if marks := _marks(cell):
             return self._decimal(cell, marks)
         if cell not in self.symbols:
-            _refuse_lookalikes(cell)
+            refuse_lookalikes(cell)
         if self.mark == "," and not re.search(r"\w\s*\(", cell):
             cell = _DECIMAL_COMMA.sub(".", cell)
         return self.counted(read_number(parse_expression(cell, self.symbols)))
@@ -152,7 +152,7 @@ def _marks(cell: str) -> str:
     return marks
 
 
-def _refuse_lookalikes(cell: str) -> None:
+def refuse_lookalikes(cell: str) -> None:
     """What would parse as an expression, though it is hardly meant as one."""
     if not cell or cell.casefold() in {*NO_VALUE, "?", "inf", "-inf", "infinity", "true", "false"}:
         found = f"{brief(cell)} is not a finite number" if cell else "A number is missing"

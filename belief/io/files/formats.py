@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from belief.errors import InputError, InputTypeError, brief
 from belief.io.files import records
-from belief.io.files.layouts import MASS_NAMES, SET_NAMES, SOURCE_NAMES, VALUE_NAMES
+from belief.io.files.layouts import BITS, MASS_NAMES, SET_NAMES, SOURCE_NAMES, VALUE_NAMES
 from belief.io.files.masses import as_sources, masses_text, read_masses
 from belief.io.files.models import CODECS, adapted
 from belief.io.files.records import Codec
@@ -32,7 +32,7 @@ class Contents(NamedTuple):
 
 @dataclass(frozen=True)
 class Reader:
-    """`fits` judges the text, and the first rows as a sheet if it is neither JSON nor malformed."""
+    """`fits` judges the text, and its first rows as a sheet unless it is JSON or malformed."""
 
     kind: str
     read: Callable[..., Any]
@@ -148,12 +148,15 @@ class Formats:
                 return write_text(target, exporter.text(model))
         raise InputTypeError(f"The {type(model).__name__} given has no {format} form; use json.")
 
+    @property
+    def _kinds(self) -> list[str]:
+        return sorted({reader.kind for reader in self.readers})
+
     def _named(self, kind: str) -> Reader:
         for reader in self.readers:
             if reader.kind == kind:
                 return reader
-        kinds = [reader.kind for reader in self.readers]
-        raise InputError(f"The kind is one of {kinds}, not {brief(kind)}.")
+        raise InputError(f"The kind is one of {self._kinds}, not {brief(kind)}.")
 
     def fitting(self, text: Text) -> Reader:
         """The reader for a file that `save` did not write."""
@@ -165,7 +168,7 @@ class Formats:
             sheet = Sheet(text)  # a malformed table says why
         raise text.error(
             "Its header does not say what this holds. Use headings such as 'set,mass' or "
-            f"'set,value', or state the kind: one of {[reader.kind for reader in self.readers]}."
+            f"'set,value', or state the kind: one of {self._kinds}."
         )
 
     def _described(self, saved: Any, options: dict[str, Any]) -> Contents:
@@ -183,7 +186,7 @@ class Formats:
         return Contents(kind, saved)
 
     def __repr__(self) -> str:
-        return f"<formats: {', '.join(reader.kind for reader in self.readers)}>"
+        return f"<formats: {', '.join(self._kinds)}>"
 
 
 def _used(options: dict[str, Any]) -> dict[str, Any]:
@@ -235,8 +238,8 @@ def _is_matrix(sheet: Sheet | None, names: set[str]) -> bool:
     start = None if sheet is None else sheet.find(lambda keys: len(keys) > 2 and keys & names)
     if sheet is None or start is None:
         return False
-    bits = ("0", "1", "true", "false")
-    return all(sum(c.lower() in bits for c in row.cells) > 1 for row in sheet.rows[start + 1 :])
+    below = sheet.rows[start + 1 :]
+    return any(sum(cell.lower() in BITS for cell in row.cells) > 1 for row in below)
 
 
 FORMATS = Formats(

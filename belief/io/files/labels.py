@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -63,7 +64,8 @@ class Names:
             while not isinstance(label, str) and taken[self.texts[place]] > 1:  # 1 beside "1"
                 self.texts[place] += f"#{place}"
                 taken[self.texts[place]] += 1
-        self.places = {text: place for place, text in enumerate(self.texts)}
+        self.places = {composed(text): place for place, text in enumerate(self.texts)}
+        self.places.update({text: place for place, text in enumerate(self.texts)})
 
     def place(self, text: str) -> int:
         if text not in self.places:
@@ -131,7 +133,28 @@ class SeenLabels:
     def names(self) -> Names:
         if not self.texts:
             raise LabelError(f"No label is named; {_STATE_THE_FRAME}.")
+        alike: dict[str, str] = {}
+        for text in self.texts:
+            plain = unicodedata.normalize("NFKC", text).casefold().rstrip(".")
+            # Short labels often differ in case on purpose, as Ab and aB do.
+            if len(plain) > 2 and alike.setdefault(plain, text) != text:
+                raise LabelError(
+                    f"{brief(alike[plain])} and {brief(text)} may be one label or two. "
+                    f"Spell them alike, or {_STATE_THE_FRAME}."
+                )
         return Names(Frame(list(self.texts)))
+
+
+def composed(text: str) -> str:
+    """Text in which a letter with its accent is one character, however it was typed."""
+    return unicodedata.normalize("NFC", text)
+
+
+def json_text(value: Any) -> str:
+    """JSON for a cell. A spreadsheet that splits at semicolons finds no formula after one."""
+    text = json.dumps(value, ensure_ascii=False)
+    is_stable = text.isprintable() and composed(text) == text
+    return (text if is_stable else json.dumps(value)).replace(";", r"\u003b")
 
 
 def check_sets(count: int, names: Names) -> None:
@@ -153,10 +176,8 @@ def listed(text: str) -> list[str]:
 
 def quoted(text: str, always: bool = False) -> str:
     """A name as it is written: in JSON's quotes, unless it can be taken for nothing else."""
-    if _BARE.fullmatch(text) and text.casefold() not in _RESERVED and not always:
-        return text
-    # A spreadsheet that splits at semicolons must find no formula after one.
-    return json.dumps(text, ensure_ascii=not text.isprintable()).replace(";", r"\u003b")
+    is_bare = _BARE.fullmatch(text) and text.casefold() not in _RESERVED and composed(text) == text
+    return text if is_bare and not always else json_text(text)
 
 
 def unquoted(text: str) -> str:

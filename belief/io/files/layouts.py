@@ -13,7 +13,7 @@ from belief.errors import InputError, LabelError, brief
 from belief.frame import Frame, FrameLike
 from belief.io.files.cells import NumberBudget, is_number
 from belief.io.files.labels import TOTALS, Names, check_sets, unquoted
-from belief.io.files.sheets import Row, Sheet, Table
+from belief.io.files.sheets import NOTE_NAMES, Sheet, Table
 from belief.masks import in_binary_order
 
 SET_NAMES = {"set", "sets", "proposition", "event", "subset", "coalition", "hypothesis"}
@@ -23,7 +23,7 @@ MASS_NAMES = {"mass", "masses", "bpa", "bba", "m"}
 VALUE_NAMES = {"value", "values", "capacity", "belief", "bel", "worth", "lower probability"}
 DEFAULT_SOURCE = "m"
 
-_BITS = {"0": 0, "1": 1, "false": 0, "true": 1, "0.0": 0, "1.0": 1, "0,0": 0, "1,0": 1}
+BITS = {"0": 0, "1": 1, "false": 0, "true": 1, "0.0": 0, "1.0": 1, "0,0": 0, "1,0": 1}
 
 
 @dataclass
@@ -119,12 +119,12 @@ def _by_matrix(table: Table, wanted: Collection[str], frame: FrameLike | None) -
 
     def bits(cells: list[str]) -> list[int]:
         for text, place in zip(texts, columns, strict=True):
-            if cells[place].casefold() not in _BITS:
+            if cells[place].casefold() not in BITS:
                 raise InputError(
                     f"{brief(cells[place])} in the column {brief(text)} is not 0 or 1. Head a "
                     "column of sets 'set', or give each label a column of 0s and 1s."
                 )
-        return [_BITS[cells[place].casefold()] for place in columns]
+        return [BITS[cells[place].casefold()] for place in columns]
 
     rows = sheet.each(table.rows, bits)
     with sheet.text.at(table.line):
@@ -181,7 +181,9 @@ def _by_position(sheet: Sheet, frame: FrameLike | None, order: str | None) -> Va
 def _vectors(sheet: Sheet) -> dict[str, list[tuple[int, str]]]:
     """The cells of one row, or of each column, without headings and row numbers."""
     rows = sheet.rows
-    start = next((i for i, row in enumerate(rows) if all(map(_is_numeric, row.cells))), None)
+    heading = sheet.find(lambda keys: keys & (MASS_NAMES | VALUE_NAMES))
+    numeric = (i for i, row in enumerate(rows) if all(map(_is_numeric, row.cells)))
+    start = next(numeric, None) if heading is None or heading + 1 == len(rows) else heading + 1
     if start is None or any(is_number(cell) for row in rows[:start] for cell in row.cells[1:]):
         raise sheet.text.error(
             f"No header was found in {brief(rows[0].cells)}. Head the columns 'set' and 'mass' "
@@ -189,7 +191,7 @@ def _vectors(sheet: Sheet) -> dict[str, list[tuple[int, str]]]:
             rows[0].line,
         )
     start += rows[start].cells[0] == "" and rows[start].cells[1:2] == ["0"]  # as pandas heads one
-    body = rows[start:]
+    body = rows[start:] or rows
     if len(body) == 1:
         line, cells = body[0]
         cells = cells[0].split() if len(cells) == 1 else cells
@@ -200,9 +202,11 @@ def _vectors(sheet: Sheet) -> dict[str, list[tuple[int, str]]]:
     headed = start > 0 and len(_trimmed(rows[start - 1].cells)) >= max(widths) - 1
     table = sheet.table(start - headed, headed=headed)
     table.require_rows()
-    columns = list(range(len(table.header)))
-    if len(columns) > 1 and _is_count_of_rows(table.rows):
+    columns = [place for place, key in enumerate(table.keys) if key not in NOTE_NAMES]
+    if len(columns) > 1 and table.is_numbering(0) and (len(table.rows) > 2 or not table.keys[0]):
         del columns[0]
+    if not columns:
+        raise table.error("No column holds the values.")
     if len(columns) == 1:
         return {DEFAULT_SOURCE: table.column(columns[0])}
     names = [unquoted(table.header[place]) or f"m{n}" for n, place in enumerate(columns, 1)]
@@ -217,8 +221,3 @@ def _is_numeric(cell: str) -> bool:
 
 def _trimmed(cells: list[str]) -> list[str]:
     return cells[: max((place + 1 for place, cell in enumerate(cells) if cell), default=0)]
-
-
-def _is_count_of_rows(rows: list[Row]) -> bool:
-    numbers = [row.cells[0] for row in rows]
-    return any(numbers == [str(n + first) for n in range(len(rows))] for first in (0, 1))

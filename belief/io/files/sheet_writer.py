@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
-import json
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import sympy
 
@@ -14,8 +12,8 @@ from belief.errors import CredalkitError
 from belief.frame import Frame
 from belief.io.files.cells import number_cell
 from belief.io.files.expressions import Printer
-from belief.io.files.labels import Names, SeenLabels
-from belief.io.files.values import Encoder
+from belief.io.files.labels import Names, SeenLabels, json_text
+from belief.io.files.values import Encoder, frame_alone
 
 
 class SheetWriter:
@@ -43,10 +41,12 @@ class SheetWriter:
         """The file. The frame is stated unless the labels that are `sure` and `events` give it."""
         rows, settings = list(rows), {}
         if not self._is_implied(events, sure):
-            settings["frame"] = _as_json(Encoder().frame(self.names.frame))
+            settings["frame"] = json_text(frame_alone(self.names.frame))
         self._encoder.term(validity)
         if symbols := self._encoder.symbols():
-            settings["symbols"] = _as_json(symbols) if any(symbols.values()) else ", ".join(symbols)
+            settings["symbols"] = (
+                json_text(symbols) if any(symbols.values()) else ", ".join(symbols)
+            )
         if validity is not sympy.true:
             settings["assume"] = self._printer.doprint(validity)
         stream = io.StringIO()
@@ -60,11 +60,7 @@ class SheetWriter:
             for step in (seen.add, seen.check):
                 for cell in distinct:
                     step(cell)
+            seen.names()
         except CredalkitError:
             return False
         return tuple(seen.texts) == self.names.frame.labels and not self.names.frame.variables
-
-
-def _as_json(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return (text if text.isprintable() else json.dumps(value)).replace(";", r"\u003b")

@@ -19,9 +19,9 @@ from belief.errors import CredalkitError, brief
 from belief.frame import Frame, FrameLike, as_frame
 from belief.io.files.cells import Numbers
 from belief.io.files.expressions import Symbols, by_name, parse_condition, read_assumption
-from belief.io.files.labels import Names, SeenLabels, check_sets, listed
+from belief.io.files.labels import Names, SeenLabels, check_sets, composed
 from belief.io.files.text import FileError, Text
-from belief.io.files.values import Decoder, parse_json
+from belief.io.files.values import Decoder, parse_json, read_frame
 
 SAMPLE_LINES = 200
 INDEX_NAMES = {"", "index", "id", "row", "rownames", "row names", "unnamed 0", "no", "nr", "#"}
@@ -51,7 +51,7 @@ class Sheet:
         self.rows: list[Row] = []
         self.blanks: list[Row] = []
         """The rows with nothing in them. One that is `""` alone has that as its cell."""
-        lines = text.content.split("\n")
+        lines = composed(text.content).split("\n")
         if stated := re.fullmatch(r'"?sep=(.)"?', lines[0], re.I):
             lines[0] = ""
         self.separator = stated[1] if stated and stated[1] in ",;\t|" else _separator(lines)
@@ -59,7 +59,7 @@ class Sheet:
             if not any(row.cells):
                 is_quoted = lines[row.line - 1].strip() == '""'
                 self.blanks.append(Row(row.line, ['""'] if is_quoted else row.cells))
-            elif not (row.cells[0].startswith("#") and self._is_comment(row)):
+            elif not (row.cells[0].startswith(("#", "```")) and self._is_comment(row)):
                 self.rows.append(row)
         if not self.rows:
             raise text.error("There is no table here, only comments or empty rows.")
@@ -90,7 +90,7 @@ class Sheet:
             if self.settings.setdefault(name, (row.line, value))[1] != value:
                 raise self.text.error(f"'# {name}:' is stated twice; state it once.", row.line)
             return True
-        return row.cells[0][1:2] in ("", " ", "#") and not any(row.cells[1:])
+        return row.cells[0][1:2] in ("", " ", "#", "`") and not any(row.cells[1:])
 
     def setting(self, name: str, read: Callable[[str], Any] = str) -> Any:
         """What the line `# name: ...` states, or None."""
@@ -201,26 +201,22 @@ class Sheet:
         if len(used) < width:
             rows = [Row(line, [cells[i] for i in used]) for line, cells in rows]
         table = Table(self, first.line, [header[i] for i in used], rows)
-        if headed and "" in table.header[1:] and rows:
-            place = table.header.index("", 1)
+        for place in range(1, len(used) * headed):
+            if table.header[place] or table.is_numbering(place):
+                continue
             line, cell = next(pair for pair in table.column(place) if pair[1])
             raise self.text.error(f"{brief(cell)} is in a column that has no heading.", line)
         return table
 
     def _read_frame(self, value: str) -> Frame:
-        if value.startswith(("[", '{"variables"')):
-            return Decoder().frame(self._json("frame"))
-        return Frame(listed(value))
+        return read_frame(Text(self.text.name, value), self.settings["frame"][0])
 
     def _read_symbols(self, value: str) -> Mapping[str, sympy.Symbol]:
         if value.startswith("{"):
-            return Decoder(self._json("symbols")).symbols
+            line = self.settings["symbols"][0]
+            return Decoder(parse_json(Text(self.text.name, value), line)).symbols
         declared = [part.split() for part in re.split("[,;]", value) if part.strip()]
         return Decoder({name: dict.fromkeys(facts, True) for name, *facts in declared}).symbols
-
-    def _json(self, name: str) -> Any:
-        line, value = self.settings[name]
-        return parse_json(Text(self.text.name, value), line)
 
 
 @dataclass(frozen=True)
@@ -243,12 +239,18 @@ class Table:
         return found[0] if found else None
 
     def others(self, *known: int | None) -> list[int]:
-        """The columns that are none of those `known`, nor notes, nor a first one of row numbers."""
+        """The columns that are none of those `known`, nor notes, nor row numbers."""
         return [
             place
             for place, key in enumerate(self.keys)
-            if place not in known and key not in NOTE_NAMES and (place or key not in INDEX_NAMES)
+            if place not in known and key not in NOTE_NAMES and self.header[place]
+            if place or key not in INDEX_NAMES - {"no"}
         ]
+
+    def is_numbering(self, place: int) -> bool:
+        """Whether a column counts the rows, from 0 or from 1."""
+        cells = [row.cells[place] for row in self.rows]
+        return any(cells == [str(n + first) for n in range(len(cells))] for first in (0, 1))
 
     def column(self, place: int) -> list[tuple[int, str]]:
         return [(line, cells[place]) for line, cells in self.rows]
@@ -294,7 +296,7 @@ def _separator(lines: list[str]) -> str:
     # A bar also joins labels, so it separates cells only if it splits every row and no other does.
     if longest_run(best) < longest_run("|") == len(sample) > 1:
         return "|"
-    return best if longest_run(best) else ","
+    return best if longest_run(best) >= min(len(sample) - 1, 2) > 0 or len(sample) == 1 else ","
 
 
 def _widths(sample: list[str], separator: str) -> Iterator[int]:

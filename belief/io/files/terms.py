@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
 
 import sympy
 from sympy.functions.elementary.piecewise import ExprCondPair
@@ -31,13 +30,13 @@ CONSTANTS = {
 _CHEAP = ["Abs", "sign", "floor", "ceiling", "log"]
 _GROWING = ["exp", "sin", "cos", "tan", "atan", "asin", "acos", "sinh", "cosh", "tanh", "erf"]
 _GROWING += ["erfinv", "gamma", "loggamma", "factorial"]
-_RELATIONS = ["Eq", "Ne", "Lt", "Le", "Gt", "Ge"]
+RELATIONS = ["Eq", "Ne", "Lt", "Le", "Gt", "Ge"]
 
 # The kinds of each operation's arguments: (n)umber, (c)ondition or (p)air; + repeats the last.
 SIGNATURES = {
     **dict.fromkeys(["Add", "Mul", "Max", "Min"], "n+"),
     **dict.fromkeys([*_CHEAP, *_GROWING], "n"),
-    **dict.fromkeys([*_RELATIONS, "Pow", "Mod", "binomial", "CRootOf"], "nn"),
+    **dict.fromkeys([*RELATIONS, "Pow", "Mod", "binomial", "CRootOf"], "nn"),
     **dict.fromkeys(["And", "Or", "Xor"], "c+"),
     "Not": "c",
     "Implies": "cc",
@@ -61,12 +60,14 @@ def kind_of(term: sympy.Basic) -> str:
 
 
 def apply(name: str, parts: Sequence[sympy.Basic], *, evaluate: bool) -> sympy.Basic:
-    """One operation on terms made here. Without `evaluate`, the term is exactly as it is given."""
+    """One operation on terms made here. Without `evaluate`, only rational parts are worked out."""
     if name in CONSTANTS and not parts:
         return CONSTANTS[name]
     _check_arguments(name, parts)
     if name == "CRootOf":
         return _root(*parts)
+    is_rational = all(part.is_Rational for part in parts)
+    evaluate = evaluate or is_rational
     if name == "Pow":
         _check_power(*parts, evaluate=evaluate)
     elif name in _GROWING or name in ("binomial", "betainc_regularized"):
@@ -74,10 +75,9 @@ def apply(name: str, parts: Sequence[sympy.Basic], *, evaluate: bool) -> sympy.B
     elif name in ("Add", "Mul") and evaluate:
         _check_exact_work(parts)
     # sympy settles comparisons of irrational numbers by floats, and slowly, so they stay as given.
-    is_plain = name in ("Add", "Mul", "Pow", "And", "Or") or all(p.is_Rational for p in parts)
-    options: dict[str, Any] = {} if name == "Pair" else {"evaluate": evaluate and is_plain}
-    if name == "betainc_regularized":
-        options = {}
+    is_plain = name in ("Add", "Mul", "Pow", "And", "Or")
+    has_option = name not in ("Pair", "betainc_regularized")
+    options = {"evaluate": is_rational or (evaluate and is_plain)} if has_option else {}
     try:
         term = CLASSES[name](*parts, **options)
     except (ArithmeticError, TypeError, ValueError) as error:

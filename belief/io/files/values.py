@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 import json
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -12,26 +13,36 @@ from typing import Any
 
 import numpy as np
 import sympy
+from flint import fmpz
 from sympy.core.facts import InconsistentAssumptions
 
 from belief.arithmetic import signs
 from belief.arithmetic.arrays import read_array
-from belief.arithmetic.reading import exact_floats, number, read_number, read_whole, to_sympy
+from belief.arithmetic.reading import (
+    exact_floats,
+    number,
+    read_number,
+    read_rational,
+    to_sympy,
+)
 from belief.arithmetic.scaled import Kind, ScaledArray
 from belief.budget import Limit
 from belief.errors import InputTypeError, brief
 from belief.focal import FOCAL_WORDS, word_count
 from belief.frame import Frame
 from belief.io.files import terms
-from belief.io.files.cells import PLAIN_NUMBER, NumberBudget
+from belief.io.files.cells import PLAIN_NUMBER, NumberBudget, refuse_lookalikes
 from belief.io.files.expressions import is_name, parse_term, rational_text
+from belief.io.files.labels import listed as listed_names
 from belief.io.files.text import FileError, Text
 from belief.masks import mask_array, positions
 
 LABEL_DEPTH = Limit("label_depth", 50, "levels of nesting")
 SAFE_BITS = 53  # other languages read longer JSON integers as floats
+FLOAT_BITS = 100_000
 FEW = 256  # up to here, values and sets are spelled out for people to read
 
+_DECIMAL = re.compile(r"-?[0-9]+\.[0-9]+")
 _NAMES = {cls: name for name, cls in terms.CLASSES.items()}
 _CONSTANT_NAMES = {constant: name for name, constant in terms.CONSTANTS.items()}
 # Of two assumptions that imply each other, the earlier here is the one that is written.
@@ -43,7 +54,7 @@ _ASSUMPTIONS = [
     *("extended_nonpositive", "extended_nonzero", "hermitian", "antihermitian", "commutative"),
 ]
 _TEXT_LABELS: dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]] = {
-    "integer": (int, rational_text, lambda text: int(read_whole(text, "A label", -math.inf))),  # type: ignore[arg-type]
+    "integer": (int, rational_text, lambda text: int(fmpz(text))),
     "float": (float, float.__repr__, float),
     "fraction": (
         Fraction,
@@ -114,7 +125,7 @@ class Encoder:
         if term is sympy.true or term is sympy.false:
             return bool(term)
         if term.is_Float:
-            return self.term(exact_floats(term))
+            return ["Float", self.term(sympy.Rational(term)), int(term._prec)]
         if term in _CONSTANT_NAMES:
             return [_CONSTANT_NAMES[term]]
         if term == -sympy.oo:
@@ -191,7 +202,7 @@ class Decoder:
         self.symbols = {name: _symbol(name, facts) for name, facts in table.items()}
         self.budget = NumberBudget()
 
-    def term(self, value: Any, depth: int = 0) -> sympy.Basic:
+    def term(self, value: Any, depth: int = 0, evaluate: bool = True) -> sympy.Basic:
         terms.DEPTH.check(depth, "This expression, at the least,")
         match value:
             case bool():
@@ -204,7 +215,10 @@ class Decoder:
                 return self.symbols[value]
             case str() if PLAIN_NUMBER.fullmatch(value):
                 return number(self.budget.counted(read_number(value)))
+            case str() if _DECIMAL.fullmatch(value):
+                return number(self.budget.decimal(value))
             case str():
+                refuse_lookalikes(value)
                 return self.budget.counted(parse_term(value, self.symbols, conjunction=True))
             case ["Mul", -1, ["oo"]]:
                 return -sympy.oo
@@ -214,8 +228,14 @@ class Decoder:
                 read = [self.number(part, depth + 1) for part in coefficients[::-1]]
                 polynomial = sympy.Add(*(part * x**power for power, part in enumerate(read)))
                 return terms.apply("CRootOf", [polynomial, to_sympy(index)], evaluate=False)
+            case ["Float", int() | str() as exact, int(bits)] if 0 < bits <= FLOAT_BITS:
+                return sympy.Float(read_rational(exact, "A Float"), precision=bits)
             case [str(name), *parts]:
-                return terms.apply(name, [self.term(p, depth + 1) for p in parts], evaluate=False)
+                # The sides of a comparison stay as they are, so that no pole in them cancels.
+                evaluate = evaluate and name not in (*terms.RELATIONS, "And", "Or")
+                read = [self.term(part, depth + 1, evaluate) for part in parts]
+                read = [exact_floats(part) if part.is_Float else part for part in read]
+                return self.budget.counted(terms.apply(name, read, evaluate=evaluate))
         raise FileError(f"{brief(value)} is not a number, an expression or a condition.")
 
     def number(self, value: Any, depth: int = 0) -> sympy.Expr:
@@ -282,7 +302,10 @@ class Decoder:
         masks, size = expect(value, list, "The sets"), len(frame)
         FOCAL_WORDS.check(len(masks) * word_count(size), "This list of sets")
         if not set(map(type, masks)) <= {int}:
-            masks = [sum({1 << place for place in self.places(each, size)}) for each in masks]
+            masks = [
+                each if type(each) is int else sum(1 << i for i in set(self.places(each, size)))
+                for each in masks
+            ]
         if min(masks, default=0) < 0 or max(masks, default=0) > frame.full:
             raise FileError(f"A mask is not one of {size} bits.")
         return mask_array(masks, size)
@@ -306,6 +329,24 @@ class Decoder:
                 )
             numbers.append(made[key])
         return numbers
+
+
+def frame_alone(frame: Frame) -> Any:
+    """A frame as a JSON value that needs no document around it."""
+    encoder = Encoder()
+    value = encoder.frame(frame)
+    return {"labels": value, "symbols": encoder.symbols()} if encoder.names else value
+
+
+def read_frame(stated: Text, line: int) -> Frame:
+    """The frame in a comment: `frame_alone`, or names between commas."""
+    if not stated.content.startswith(("[", '{"variables"', '{"labels"')):
+        return Frame(listed_names(stated.content))
+    match parse_json(stated, line):
+        case {"labels": labels, "symbols": symbols}:
+            return Decoder(symbols).frame(labels)
+        case value:
+            return Decoder().frame(value)
 
 
 def _described(symbol: sympy.Symbol, name: str) -> dict[str, Any]:

@@ -13,11 +13,13 @@ from belief.frame import Frame, FrameLike, Label, as_frame
 from belief.io.files.cells import is_number, is_undeclared_name
 from belief.io.files.expressions import Symbols
 from belief.io.files.labels import TOTALS, Names, quoted, unquoted
+from belief.io.files.layouts import MASS_NAMES, SET_NAMES, VALUE_NAMES
 from belief.io.files.sheet_writer import SheetWriter
 from belief.io.files.sheets import INDEX_NAMES, NOTE_NAMES, Sheet, key_of
 from belief.io.files.text import Source, Target, read_text, write_text
 
 ACT_NAMES = {"act", "acts", "action", "actions", "decision", "option", "alternative", "strategy"}
+_TAKEN = ACT_NAMES | NOTE_NAMES | INDEX_NAMES | SET_NAMES | MASS_NAMES | VALUE_NAMES
 
 
 def read_acts(
@@ -95,7 +97,7 @@ def acts_text(acts: Any) -> str:
     if not are_acts(acts):
         raise InputTypeError(f"Map each act to a mapping from outcomes; got {brief(acts)}.")
     frame = Frame(list(next(iter(acts.values()))))
-    writer, taken = SheetWriter(frame), ACT_NAMES | NOTE_NAMES | INDEX_NAMES
+    writer, taken = SheetWriter(frame), _TAKEN
     rows = [["act", *(quoted(text, key_of(text) in taken) for text in writer.names.texts)]]
     for name, act in zip(Names(as_frame(list(acts))).texts, acts.values(), strict=True):
         rewards = frame.in_order(act, f"The act {brief(name)}")

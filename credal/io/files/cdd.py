@@ -15,9 +15,8 @@ from belief.errors import InputError, brief
 from belief.frame import Frame, FrameLike, as_frame
 from belief.io.files.cells import NumberBudget
 from belief.io.files.expressions import rational_text
-from belief.io.files.labels import listed
 from belief.io.files.text import Source, Target, Text, read_text, write_text
-from belief.io.files.values import Decoder, Encoder, parse_json
+from belief.io.files.values import frame_alone, read_frame
 from credal.assessments import Assessments, check_cells
 from credal.credal_set import CredalSet, core
 from credal.polyhedra import Infeasible, LinearProgram, Optimal, Polyhedron
@@ -110,7 +109,7 @@ def cdd_text(model: Any, representation: str) -> str:
     credal_set = core(model)
     size = len(credal_set.frame)
     # cddlib looks for its keywords among the words of comments too, so the labels are one word.
-    labels = json.dumps(Encoder().frame(credal_set.frame), separators=(",", ":"))
+    labels = json.dumps(frame_alone(credal_set.frame), separators=(",", ":"))
     labels = labels.replace(" ", r"\u0020")
     lines = [f"* frame: {labels}", f"{representation}-representation"]
     if representation == "V":
@@ -137,7 +136,7 @@ def _parsed(text: Text, budget: NumberBudget) -> _Matrix:
         is_header = part == "inside" and not words and rest[1:2] in _TYPES
         if stated := re.fullmatch(r"\*\s*frame:\s*(.+)", content):
             with text.at(line):
-                matrix.frame = _frame(Text(text.name, stated[1]), line)
+                matrix.frame = read_frame(Text(text.name, stated[1]), line)
         elif first.startswith(("*", "#", "%")) and not is_header:
             continue
         elif first == "begin":
@@ -169,12 +168,6 @@ def _parsed(text: Text, budget: NumberBudget) -> _Matrix:
 
 def _whole(word: str) -> int:
     return int(word) if re.fullmatch(r"[0-9]{1,18}", word) else -1
-
-
-def _frame(stated: Text, line: int) -> Frame:
-    if stated.content.startswith(("[", "{")):
-        return Decoder().frame(parse_json(stated, line))
-    return Frame(listed(stated.content))
 
 
 def _fill(text: Text, matrix: _Matrix, words: list[tuple[int, str]], budget: NumberBudget) -> None:

@@ -20,6 +20,10 @@ from credal.io.files.cdd import cdd_text, is_cdd, read_cdd
 from credal.io.files.models import CODECS
 
 
+def _holds_bounded_events(text: Text, sheet: Sheet | None) -> bool:
+    return has_header(sheet, {"event"}, {"lower", "upper"})
+
+
 def _holds_assessments(text: Text, sheet: Sheet | None) -> bool:
     start = None if sheet is None else sheet.find(is_header)
     # Raw observations may hold the words, but not in their header.
@@ -55,6 +59,7 @@ FORMATS = Formats(
     CODECS,
     (
         Reader("credal set", read_cdd, _holds_polytope),
+        Reader("assessments", read_assessments, _holds_bounded_events),
         *formats.FORMATS.readers,
         Reader("acts", read_acts, _holds_acts),
         Reader("assessments", read_assessments, _holds_assessments),

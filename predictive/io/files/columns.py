@@ -8,7 +8,7 @@ from typing import Any
 from belief.errors import InputError, LabelError, brief
 from belief.io.files.sheets import INDEX_NAMES, NOTE_NAMES, key_of
 
-COUNT_NAMES = {"count", "counts", "freq", "frequency", "frequencies", "n", "tally", "number"}
+COUNT_NAMES = {"count", "counts", "freq", "frequency", "frequencies", "n", "tally"}
 CATEGORY_NAMES = {"category", "categories", "observation", "observations", "label", "outcome"}
 
 

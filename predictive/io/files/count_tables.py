@@ -14,7 +14,7 @@ from belief.arithmetic.reading import to_sympy
 from belief.errors import InputError, LabelError, brief
 from belief.frame import Frame
 from belief.io.files.cells import NO_VALUE, is_number
-from belief.io.files.labels import TOTALS, Names, listed, members, unquoted
+from belief.io.files.labels import TOTALS, Names, SeenLabels, listed, members, unquoted
 from belief.io.files.sheets import Row, Sheet, Table, key_of
 from predictive.counts import Counts
 from predictive.io.files.columns import CATEGORY_NAMES, COUNT_NAMES, choose
@@ -165,6 +165,8 @@ def _observations(table: Table, chosen: list[int], marks: set[str] | None) -> li
 def _frequencies(table: Table, chosen: list[int], tally: int, frame: Frame | None) -> list[Any]:
     sheet, numbers = table.sheet, table.numbers([tally], whole=True)
     table.require_rows()
+    if table.keys[tally] == "n" and not tally and len(table.rows) > 2 and table.is_numbering(0):
+        raise table.error("The column 'n' may number the rows. Head it 'id', or else 'count'.")
 
     def read(cell: str) -> sympy.Expr:
         value = to_sympy(numbers(cell))
@@ -221,7 +223,7 @@ def _variable(
     labels = list(dict.fromkeys(text for parts in alone_first for text in parts))
     if stated is None and not labels:
         raise InputError("No category was seen. List them on a line '# frame: a, b'.")
-    names = stated or Names(Frame(labels))
+    names = stated or SeenLabels(labels).names()
 
     def observed(parts: list[str] | None) -> Any:
         if parts is None:

@@ -7,10 +7,10 @@ from typing import Any
 from belief.io.files.formats import Exporter, Formats, Reader, has_header
 from belief.io.files.layouts import MASS_NAMES, SET_NAMES
 from belief.io.files.masses import masses_text
-from belief.io.files.sheets import Sheet
+from belief.io.files.sheets import Sheet, key_of
 from belief.io.files.text import Text
-from belief.mass import MassFunction
 from belief.model import Model
+from credal.credal_set import CredalSet
 from credal.io.files import formats
 from credal.io.files.assessments import assessments_text
 from predictive.counts import Counts
@@ -23,13 +23,14 @@ def _holds_counts(text: Text, sheet: Sheet | None) -> bool:
     """Whatever is left may be observations, unless it has a heading of another kind."""
     if sheet is None or has_header(sheet, COUNT_NAMES):
         return sheet is not None or text.is_json
-    is_vector = sheet.find(lambda keys: keys <= {"", *MASS_NAMES} - {"m"}) == 0
-    return not (has_header(sheet, SET_NAMES - {"event"}) or is_vector or "order" in sheet.settings)
+    header = set(map(key_of, sheet.rows[sheet.start].cells))
+    is_vector = header <= {"", *MASS_NAMES} - {"m"} or "order" in sheet.settings
+    return not (is_vector or header & (SET_NAMES - {"event"}))
 
 
 def _prediction_text(prediction: Any) -> str:
-    is_mass = isinstance(prediction.underlying, MassFunction)
-    return masses_text(prediction) if is_mass else assessments_text(prediction)
+    is_set = isinstance(prediction.underlying, CredalSet)
+    return assessments_text(prediction) if is_set else masses_text(prediction)
 
 
 FORMATS = Formats(

@@ -9,6 +9,7 @@ from typing import Any
 import sympy
 
 from belief.arithmetic import signs
+from belief.arithmetic.reading import number
 from belief.errors import brief
 from belief.io.files.models import as_saved
 from belief.io.files.records import Codec, Record, Writer
@@ -109,8 +110,14 @@ def _read_prediction(record: Record) -> Prediction:
         tuple(expect(note, str, "An approximation") for note in notes),
         {name: record.decoder.label(value) for name, value in settings.items()},
         by_label("enclosure", lambda pair: Bounds(*_numbers(record, pair, 2))),
-        by_label("standard_error", record.decoder.number),
+        by_label("standard_error", lambda value: _error(record, value)),
     )
+
+
+def _error(record: Record, value: Any) -> sympy.Expr:
+    """A standard error, which stays a float if it was one."""
+    term = record.decoder.term(value)
+    return term if term.is_Float else number(term)
 
 
 CODECS = (
