@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable, Iterator, Mapping, MappingView
+from collections.abc import Hashable, Iterable, Iterator, KeysView, Mapping, ValuesView
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -196,12 +196,12 @@ class Assessments(Parametric):
         """One row, as a rule with one bound."""
         gamble, bound, mask = self.gambles.take(row), self.bounds[row], int(self.given[row])
         values = tuple((-gamble if self.flipped[row] else gamble).values())
-        bounds = (None, -bound) if self.flipped[row] else (bound, None)
+        lower, upper = (None, -bound) if self.flipped[row] else (bound, None)
         given = None if mask == self.frame.full else self.frame.event(mask)
         if set(values) <= {0, 1}:
             event = frozenset(x for x, value in zip(self.frame, values, strict=True) if value)
-            return Assessment(event, None, *bounds, given)
-        return Assessment(None, values, *bounds, given)
+            return Assessment(event, None, lower, upper, given)
+        return Assessment(None, values, lower, upper, given)
 
     def take(self, rows: Any) -> Self:
         """The rows that a numpy index picks."""
@@ -280,9 +280,9 @@ def _snapshot(value: Any) -> Any:
     """A copy, so that a rule does not change with the list that it was made from."""
     if value is None or isinstance(value, Mapping):
         return value and dict(value)
-    if isinstance(value, Iterator | MappingView):
+    if isinstance(value, Iterator | KeysView | ValuesView):
         return list(value)
-    return value if type(value).__hash__ else copy.copy(value)
+    return value if isinstance(value, Hashable) else copy.copy(value)
 
 
 def _read_bounds(lower: Number | None, upper: Number | None) -> tuple[Any, Any]:

@@ -2,8 +2,8 @@
 
 The natural and the regular rule agree when the observation has a positive lower probability. Every
 result is a `CredalSet` on the model's own frame, and keeps the prior: a bound costs a few bounds of
-the prior, and no vertices. Symbols are accepted in a prior given by vertices, in a 2-monotone prior
-that is given an event, and in a likelihood for a rational prior.
+the prior, and no vertices. Symbols are accepted in a prior given by vertices, in a 2-monotone
+prior, in the unconditional bounds of rules, and in a likelihood.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ def condition_natural(model: Subject, event: Event) -> CredalSet:
 
     If the event has a positive lower probability, every distribution is conditioned on it. If not,
     only conditional assessments still apply, and without any the result is vacuous on the event.
-    A bound costs a few bounds of the model; 2-monotone models and vertices may hold symbols.
+    A bound costs a few of the model's. Rules, vertices and 2-monotone models may hold symbols.
 
     >>> import credal
     >>> box = credal.CredalSet.from_intervals(["a", "b", "c"], lower=[0.1, 0.2, 0.3])

@@ -181,7 +181,7 @@ def _is_true(prior: CredalSet, asked: _Question, stated: Dilation) -> bool:
     claims = [(None, stated.before), *stated.after.items()]
     if not prior.form.is_rational:
         defined = _by_definition(prior, asked)
-        true = {None: defined.before, **defined.after}
+        true: dict[Any, Interval] = {None: defined.before, **defined.after}
         return all(signs.sign(m) == 0 for cell, ends in claims for m in _moves(ends, true[cell]))
     for cell, ends in claims:
         for prove, end in zip((prove_lower, prove_upper), ends, strict=True):

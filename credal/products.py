@@ -133,7 +133,7 @@ def _joint_frame(frames: Sequence[Frame], names: Sequence[Hashable] | None) -> F
         return Frame.product(dict(zip(names, frames, strict=True)))
     domains: dict[Hashable, Any] = {}
     for place, frame in enumerate(frames):
-        for name, values in (frame.variables or {place: frame}).items():
+        for name, values in (frame.variables or {place: frame.labels}).items():
             if name in domains:
                 raise LabelError(
                     f"Two of the models have the variable {brief(name)}. Give each its own "

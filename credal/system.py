@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,7 +18,7 @@ from belief.errors import UndecidedError
 from belief.masks import mask_array, membership
 from credal.assessments import Assessments
 from credal.bets import Improvement, LosingBet, Stake, SureLossError
-from credal.polyhedra import Infeasible, LinearProgram, Optimal, Polyhedron
+from credal.polyhedra import Infeasible, LinearProgram, Optimal, ParametricProgram, Polyhedron
 from credal.polyhedra.integers import narrowed
 from credal.vertices import from_integers, integers
 
@@ -64,7 +65,7 @@ class System:
                 rows[row] = np.where(self.supports[row], gains, 0)
                 self.scales[row] *= int(price.q)
             rows = narrowed(rows)
-            bounds = bounds * ScaledArray(self.supports.all(axis=1).astype(np.int64))
+            bounds = bounds * ScaledArray(np.array(self.supports.all(axis=1), dtype=np.int64))
         self.rows = np.vstack([rows, np.ones(size, dtype=np.int64)])
         self.bounds = concatenate([bounds, ScaledArray.over([1])])
 
@@ -76,6 +77,10 @@ class System:
     @cached_property
     def program(self) -> LinearProgram:
         return LinearProgram(self._polyhedron(np.s_[:], np.s_[:]))
+
+    @cached_property
+    def parametric(self) -> ParametricProgram:
+        return ParametricProgram(self.rows, self.bounds.values(), equal=[-1])
 
     def minimize(self, gamble: ScaledArray) -> Optimal:
         """The least expectation, where some distribution is known to fit."""
@@ -98,7 +103,8 @@ class System:
         Each step costs one linear program and reaches a new outcome.
         """
         outside = ~membership(mask_array([mask], self.size), self.size)[0]
-        binding, points = np.arange(len(self.scales)), []
+        binding = np.arange(len(self.scales))
+        points: list[ScaledArray] = []
         while len(binding) and outside.any():
             if mask or points:
                 program = LinearProgram(self._polyhedron(np.append(binding, -1), outside))
@@ -144,7 +150,7 @@ class System:
         unit = fmpq(math.gcd(*(int(a * common) for a in amounts.values())), common)
         amounts = {row: amount / unit for row, amount in amounts.items()}
         on, frame = self.supports[list(amounts)].any(axis=0), self.assessments.frame
-        given = None if on.all() else frozenset(frame[place] for place in np.flatnonzero(on))
+        given = None if on.all() else frozenset(itertools.compress(frame, on))
         return LosingBet(self.stakes(amounts), -signs.maximum(self.gains(amounts)), given)
 
     def improvement(

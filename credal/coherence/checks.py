@@ -127,8 +127,9 @@ def _judge(subject: object, assume: object, coherent: bool) -> Verdict:
 
 def _two_monotonicity(given: object, assumed: sympy.Basic) -> Verdict | None:
     """The proof that the subject is a 2-monotone capacity, and so coherent, if there is one."""
-    is_table = isinstance(given, SetFunction)
-    if isinstance(given, Capacity | MassFunction) or (is_table and is_2_monotone_capacity(given)):
+    if not isinstance(given, SetFunction | MassFunction):
+        return None
+    if isinstance(given, Capacity | MassFunction) or is_2_monotone_capacity(given):
         verdict = check_2_monotone(given, assume=assumed)
         return verdict if verdict.holds else None
     return None

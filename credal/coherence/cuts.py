@@ -92,7 +92,8 @@ class Cuts:
         # These first cuts leave no direction in which a bound can run off and break the property.
         rows = np.flatnonzero(self.table[:, 1:].astype(bool).any(axis=1)).tolist()
         first = [{row: fmpq(stake)} for row in rows for stake in (1, -1)[: 1 + self.coherent]]
-        cuts, seen = {self._form(cut): cut for cut in first}, set()
+        cuts = {self._form(cut): cut for cut in first}
+        seen: set[tuple[int, ...]] = set()
         while True:
             region = Region(np.vstack([known, *(np.array(form, dtype=object) for form in cuts)]))
             if region.is_empty:

@@ -51,8 +51,9 @@ def attaining_chains(system: System, base: Layers) -> tuple[Vertices, ...] | int
     rest = base.points if stated.is_conditional else ()
     for mask in progress(dict.fromkeys(stated.given.tolist()), "Conditioning events"):
         rows = np.flatnonzero(stated.given == mask)
+        before: tuple[ScaledArray, ...] = ()
         if mask == stated.frame.full:
-            before, program, places = (), system.program, rows
+            program, places = system.program, rows
         else:
             layers = system.layers(mask)
             before, program = layers.points, system.conditional_program(mask, layers.binding)

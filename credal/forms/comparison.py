@@ -8,7 +8,7 @@ import sympy
 
 from belief.arithmetic import signs
 from belief.arithmetic.scaled import ScaledArray, concatenate
-from belief.errors import FrameMismatchError, UndecidedError
+from belief.errors import InputError, LimitError, UndecidedError
 from belief.masks import membership
 from belief.progress import progress
 from belief.set_function import SetFunction
@@ -48,7 +48,9 @@ def is_equal(first: Form, second: Form) -> bool:
         return models[0] == models[1]
     try:
         return is_subset(first, second) and is_subset(second, first)
-    except (UndecidedError, FrameMismatchError):
+    except LimitError:
+        raise
+    except InputError:  # other labels, no valid value in common, or no proof
         return False
 
 

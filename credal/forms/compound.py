@@ -6,7 +6,8 @@ Mixtures, convex hulls, images and marginal extensions are all of this kind.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import reduce
 from operator import add
 
@@ -14,13 +15,15 @@ import numpy as np
 import sympy
 
 from belief.arithmetic.scaled import ScaledArray
+from belief.errors import LimitError
 from belief.frame import Frame
 from belief.masks import from_membership, mask_array, membership, positions
 from credal.forms import probing
 from credal.forms.conditioned import PROBED_LABELS
 from credal.forms.core import Core
 from credal.forms.form import Form, Values
-from credal.vertices import Vertices, check_vertex_count
+from credal.forms.product import choices_of_vertices
+from credal.vertices import Point, Vertices, check_vertex_count
 
 TABLE_LABELS = 12
 
@@ -31,7 +34,7 @@ class Compound(Form):
         frame: Frame,
         weights: Form,
         parts: Sequence[Form],
-        targets: Sequence[Sequence[int]],
+        targets: Sequence[Sequence[int] | np.ndarray],
         validity: sympy.Basic,
     ) -> None:
         """Label j of `weights` chooses `parts[j]`, whose label i is our label `targets[j][i]`."""
@@ -82,9 +85,31 @@ class Compound(Form):
     def list_vertices(self) -> Vertices:
         if self.two_monotone and self.size <= TABLE_LABELS:
             return Core(self.to_capacity()).vertices
-        one_to_one = np.bincount(np.concatenate(self.targets)).max() == 1
-        if not one_to_one and self.size <= PROBED_LABELS:
-            return probing.vertices(self.minimizer, self.size)
+        if self._one_to_one:
+            return self._sums()
+        if self.size > PROBED_LABELS:
+            with suppress(LimitError):  # the result may have far fewer vertices than its parts
+                return self._sums().extreme()
+        return probing.vertices(self.minimizer, self.size)
+
+    def iterate_vertices(self) -> Iterator[Point]:
+        return self._each_sum() if self._one_to_one else super().iterate_vertices()
+
+    @property
+    def _one_to_one(self) -> bool:
+        """If so, the weighted sums of vertices are extreme and distinct."""
+        return bool(np.bincount(np.concatenate(self.targets)).max() == 1)
+
+    def _each_sum(self) -> Iterator[Point]:
+        for shares in self.weights.iterate_vertices():
+            chosen = [j for j, share in enumerate(shares) if share]
+            for choice in choices_of_vertices([self.parts[j] for j in chosen]):
+                point = np.full(self.size, sympy.S.Zero, dtype=object)
+                for j, vertex in zip(chosen, choice, strict=True):
+                    point[self.targets[j]] = [shares[j] * p for p in vertex]
+                yield tuple(point)
+
+    def _sums(self) -> Vertices:
         tables, count = [], 0
         for shares in self.weights.vertices:
             chosen = [j for j, share in enumerate(shares) if share]
@@ -96,8 +121,7 @@ class Compound(Form):
                 sums = sums.take(np.s_[:, None]) + terms
                 sums = ScaledArray(sums.numerators.reshape(-1, self.size), sums.denominator)
             tables.append(sums)
-        points = Vertices.of(tables)
-        return points if one_to_one else points.extreme()
+        return Vertices.of(tables)
 
     def relaxed(self, mask: int) -> Form:
         """Parts that make the event likely stay whole, and the weights must avoid them all."""

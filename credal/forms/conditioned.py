@@ -9,19 +9,24 @@ import numpy as np
 import sympy
 
 from belief.arithmetic import signs
-from belief.arithmetic.scaled import ScaledArray
+from belief.arithmetic.scaled import ScaledArray, concatenate
 from belief.errors import LimitError, UndecidedError, brief
 from belief.masks import from_membership, positions
 from credal.forms import probing
+from credal.forms.constraints import Constraints
 from credal.forms.form import Form, Values
 from credal.forms.hull import Hull
-from credal.vertices import Vertices
+from credal.polyhedra.fractional import minimum_ratio
+from credal.vertices import Vertices, integers
 
 PROBED_LABELS = 6  # past this, the hulls on the way have too many facets
 
 
 class Conditioned(Form):
     is_plain = False
+    prior: Form
+    likelihood: ScaledArray
+    regular: bool
 
     def __init__(
         self, prior: Form, likelihood: ScaledArray, regular: bool, validity: sympy.Basic
@@ -58,19 +63,16 @@ class Conditioned(Form):
             return self.prior
         return self.prior.relaxed(self.possible)
 
-    def prior_minimizer(self, gamble: ScaledArray) -> ScaledArray:
-        """The distribution of `source` whose update is least, by Dinkelbach's iteration."""
+    def minimizer(self, gamble: ScaledArray) -> ScaledArray:
+        """By Dinkelbach's iteration."""
+        source, likelihood = self._flattened
         point = self._most_likely
         while True:
-            mean = (point * self.likelihood).normalized().dot(gamble)
-            gains = (gamble - mean) * self.likelihood
-            better = self.source.minimizer(gains)
-            if better.dot(gains) >= 0:
-                return point
-            point = better
-
-    def minimizer(self, gamble: ScaledArray) -> ScaledArray:
-        return (self.prior_minimizer(gamble) * self.likelihood).normalized().reduced()
+            update = (point * likelihood).normalized()
+            gains = (gamble - update.dot(gamble)) * likelihood
+            point = source.minimizer(gains)
+            if point.dot(gains) >= 0:
+                return update.reduced()
 
     def lower_expectation(self, gamble: ScaledArray) -> sympy.Expr:
         if self.is_rational:
@@ -115,8 +117,17 @@ class Conditioned(Form):
         return Conditioned(prior, self.likelihood, True, self.validity)
 
     @cached_property
+    def _flattened(self) -> tuple[Form, ScaledArray]:
+        """This set as one regular update, so that iterations do not nest."""
+        if not isinstance(self.source, Conditioned):
+            return self.source, self.likelihood
+        source, earlier = self.source._flattened
+        return source, earlier * self.likelihood
+
+    @cached_property
     def _most_likely(self) -> ScaledArray:
-        return self.source.minimizer(-self.likelihood)
+        source, likelihood = self._flattened
+        return source.minimizer(-likelihood)
 
     @cached_property
     def _is_event(self) -> bool:
@@ -142,6 +153,8 @@ class Conditioned(Form):
 
     def _least_ratio(self, gamble: ScaledArray, assume: sympy.Basic) -> sympy.Expr:
         """A distribution that rules out the observation counts as the top, and so never decides."""
+        if isinstance(self.prior, Constraints) and not self.prior.is_rational:
+            return self._parametric_ratio(gamble, assume)
         top = signs.maximum(gamble.take(positions(self.possible)).values(), assume)
         means = []
         for point in self._candidates(gamble):
@@ -152,6 +165,16 @@ class Conditioned(Form):
                     mean = sympy.Piecewise((mean, joint.total() > 0), (top, True))
                 means.append(mean)
         return signs.minimum(list(dict.fromkeys(means)), assume) if means else top
+
+    def _parametric_ratio(self, gamble: ScaledArray, assume: sympy.Basic) -> sympy.Expr:
+        if not (gamble.is_rational and self.likelihood.is_rational):
+            raise UndecidedError(
+                "If the rules of a prior hold symbols, the gamble and the likelihood must be "
+                "rational. Put in values with subs first."
+            )
+        both, _ = integers(concatenate([gamble * self.likelihood, self.likelihood]))
+        top, bottom = both.astype(object).reshape(2, -1)
+        return minimum_ratio(self.prior.system.parametric, top, bottom, assume)
 
 
 def support(values: ScaledArray) -> int:

@@ -16,6 +16,7 @@ from credal import polyhedra
 from credal.assessments import Assessments, check_cells
 from credal.bets import SureLossError
 from credal.forms.form import Form, Values
+from credal.forms.structure import closed_form
 from credal.system import System, loss_everywhere
 from credal.vertices import Point, Vertices, from_integers
 
@@ -58,7 +59,7 @@ class Constraints(Form):
 
     def lower_expectation(self, gamble: ScaledArray) -> sympy.Expr:
         if not self.is_rational:
-            return self._parametric.minimum(gamble.values(), self.validity)
+            return self.system.parametric.minimum(gamble.values(), self.validity)
         if gamble.is_rational:
             return to_sympy(self.system.minimize(gamble).value)
         return super().lower_expectation(gamble)
@@ -72,9 +73,13 @@ class Constraints(Form):
         return ScaledArray.of(o.value for o in outcomes if isinstance(o, polyhedra.Optimal))
 
     def list_vertices(self) -> Vertices:
+        if self._closed:
+            return self._closed.vertices
         return Vertices(polyhedra.generators(self.polyhedron).numerators)
 
     def iterate_vertices(self) -> Iterator[Point]:
+        if self._closed:
+            return self._closed.iterate_vertices()
         return (tuple(map(to_sympy, p)) for p in polyhedra.iterate_vertices(self.polyhedron))
 
     def dimension(self) -> int:
@@ -89,13 +94,12 @@ class Constraints(Form):
         return Constraints(self.assessments.take(self.system.layers(mask).binding))
 
     @cached_property
-    def _parametric(self) -> polyhedra.ParametricProgram:
-        system = self.system
-        return polyhedra.ParametricProgram(system.rows, system.bounds.values(), equal=[-1])
+    def _closed(self) -> Form | None:
+        return closed_form(self.assessments)
 
     def _where_feasible(self) -> Constraints:
         stated = self.assessments
-        feasible = self._parametric.feasibility(self.validity)
+        feasible = self.system.parametric.feasibility(self.validity)
         # The rows without symbols include all conditional ones, so any partial loss is theirs.
         plain = stated.take(np.array([b.is_Rational for b in stated.bounds.values()], dtype=bool))
         _refuse_loss(System(plain.with_bounds(plain.bounds.reduced(), sympy.true)))

@@ -16,7 +16,7 @@ from belief.arithmetic import signs
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
 from belief.capacity import Capacity
-from belief.errors import UndecidedError
+from belief.errors import LimitError, UndecidedError
 from belief.expectation import increasing_order
 from belief.frame import Frame
 from belief.masks import check_table
@@ -98,6 +98,8 @@ class Form(ABC):
         order = increasing_order(gamble, self.validity) if self.two_monotone else None
         if order is not None:
             return self.greedy_point(order).dot(gamble)
+        if self.has_constraints and len(gamble.free_symbols) <= 1:
+            return self.system.parametric.minimum(gamble.values(), self.validity)
         return self.least_mean(self.generating_points(), gamble)
 
     def lower_probability(self, mask: int) -> sympy.Expr:
@@ -151,7 +153,13 @@ class Form(ABC):
         return self.list_vertices()
 
     def iterate_vertices(self) -> Iterator[Point]:
-        return iter(self.vertices)
+        try:
+            return iter(self.vertices)
+        except LimitError as error:
+            raise LimitError(
+                "This set's vertices are known only once all are found, and that is past a limit "
+                "(see the error above). Bounds and `minimizer` need no vertices."
+            ) from error
 
     @cached_property
     def assessments(self) -> Assessments:

@@ -62,7 +62,9 @@ class Intervals(Form):
 
     def describe(self) -> str:
         first = range(min(self.size, SHOWN_RULES))
-        shown = [f"{self.frame[i]}: [{short(self.lower[i])}, {short(self.upper[i])}]" for i in first]
+        shown = [
+            f"{self.frame[i]}: [{short(self.lower[i])}, {short(self.upper[i])}]" for i in first
+        ]
         return ", ".join(shown + [f"… {self.size - len(shown):,} more"] * (self.size > len(shown)))
 
     def substituted(self, values: Values, validity: sympy.Basic) -> Form:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +15,7 @@ from belief.arithmetic.scaled import ScaledArray
 from belief.frame import Frame
 from belief.progress import progress
 from credal.forms.form import Form, Values
-from credal.vertices import Vertices, check_vertex_count
+from credal.vertices import Point, Vertices, check_vertex_count
 
 
 class Product(Form):
@@ -63,6 +64,10 @@ class Product(Form):
         """A product of vertices is extreme, since its marginals are."""
         return Vertices.of([self.generating_points()])
 
+    def iterate_vertices(self) -> Iterator[Point]:
+        for choice in choices_of_vertices(self.factors):
+            yield tuple(map(math.prod, itertools.product(*choice)))
+
     def dimension(self) -> int:
         return math.prod(factor.dimension() + 1 for factor in self.factors) - 1
 
@@ -74,6 +79,22 @@ class Product(Form):
         """The gamble on `last` that each product of the other factors leaves."""
         table = self._outer.bilinear(gamble.take(self.places), np.matmul, len(self.places))
         return [table.take(row) for row in progress(range(len(table)), "Products of vertices")]
+
+
+def choices_of_vertices(forms: Sequence[Form]) -> Iterator[list[Point]]:
+    """Every choice of one vertex from each form. Unlike `itertools.product`, it holds no lists."""
+    walks = [form.iterate_vertices() for form in forms]
+    choice = list(map(next, walks))
+    while True:
+        yield list(choice)
+        for place in reversed(range(len(forms))):
+            if vertex := next(walks[place], None):
+                choice[place] = vertex
+                break
+            walks[place] = forms[place].iterate_vertices()
+            choice[place] = next(walks[place])
+        else:
+            return
 
 
 def _products(factors: Sequence[Form]) -> ScaledArray:

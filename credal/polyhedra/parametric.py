@@ -47,11 +47,11 @@ class ParametricProgram:
         self, rows: Any, bounds: Iterable[Any], *, equal: Any = (), free: Any = ()
     ) -> None:
         self.bounds = tuple(map(expression, bounds))
-        self._cone = Polyhedron(rows, [0] * len(self.bounds), equal=equal, free=free)
+        self.cone = Polyhedron(rows, [0] * len(self.bounds), equal=equal, free=free)
 
     def feasibility(self, assume: Boolean = sympy.true) -> Boolean:
         """A condition that, where `assume` holds, is true exactly if the program has a point."""
-        family = _Family(self._cone, self.bounds, [sympy.S.Zero] * len(self._cone.free))
+        family = _Family(self.cone, self.bounds, [sympy.S.Zero] * len(self.cone.free))
         if (value := family.constant_minimum()) is not None:
             return sympy.false if value is sympy.oo else sympy.true
         domain = family.feasible_forms(family.terms.known_signs(assume))
@@ -64,8 +64,8 @@ class ParametricProgram:
         `Piecewise`. It is `-oo` where there is no least value, and `oo` if there is never a point.
         """
         costs = list(map(expression, objective))
-        self._cone.vector([0] * len(costs), "objective")
-        family = _Family(self._cone, self.bounds, costs)
+        self.cone.vector([0] * len(costs), "objective")
+        family = _Family(self.cone, self.bounds, costs)
         if (value := family.constant_minimum()) is not None:
             return value
         if not family.bounds[:, 1:].any():
@@ -158,7 +158,7 @@ class _Family:
         least = signs.minimum(
             (self.terms.combined(p[:-1], p[-1]) for p in planes), assume & bounded
         )
-        return _piecewise([(least, bounded), (-sympy.oo, sympy.true)])
+        return piecewise([(least, bounded), (-sympy.oo, sympy.true)])
 
     def minimum_in_both(self, known: Array, assume: Boolean) -> sympy.Expr:
         """Cover the feasible terms, on which the forms `known` are at least 0, by optimal bases."""
@@ -185,7 +185,7 @@ class _Family:
             else:
                 condition = self.condition(forms[whole.where(forms).essential(len(known))], assume)
             conditions[value].append(condition)
-        return _piecewise([(value, sympy.Or(*parts)) for value, parts in conditions.items()])
+        return piecewise([(value, sympy.Or(*parts)) for value, parts in conditions.items()])
 
     def piece(self, terms: Array) -> tuple[sympy.Expr, Array]:
         """The minimum at these terms as an expression, and forms that say where else it holds.
@@ -201,8 +201,8 @@ class _Family:
             return -sympy.oo, -(_integers(outcome.ray) @ self.costs)[None]
         assert basis is not None
         bases = [Basis(self.polyhedron(column), basis.basic) for column in self.bounds.T]
-        values, denominator = _columns([(each.values, each.point[1]) for each in bases])
-        prices, _ = _columns([basis.prices(column) for column in self.costs.T])
+        values, denominator = columns([(each.values, each.point[1]) for each in bases])
+        prices, _ = columns([basis.prices(column) for column in self.costs.T])
         free = np.append(self.cone.free, np.zeros_like(self.cone.equal))
         fixed = np.append(np.zeros_like(self.cone.free), self.cone.equal)
         forms = primitive(np.vstack([values[~free], -values[fixed], prices[~fixed], -prices[free]]))
@@ -236,13 +236,13 @@ def _plane(slopes: Array, scale: int) -> Array:
     return np.array([*slopes, scale], dtype=object)
 
 
-def _columns(vectors: list[tuple[Array, int]]) -> tuple[Array, int]:
+def columns(vectors: list[tuple[Array, int]]) -> tuple[Array, int]:
     """Vectors, each with its own denominator, as the columns of a table with one."""
     common = math.lcm(*(denominator for _, denominator in vectors))
     return np.column_stack([vector * (common // scale) for vector, scale in vectors]), common
 
 
-def _piecewise(pieces: list[tuple[sympy.Expr, Boolean]]) -> sympy.Expr:
+def piecewise(pieces: list[tuple[sympy.Expr, Boolean]]) -> sympy.Expr:
     """A `Piecewise` of pieces that cover all cases, so that the last needs no condition."""
     pieces = [piece for piece in pieces if piece[1] is not sympy.false] or pieces
     return sympy.Piecewise(*pieces[:-1], (pieces[-1][0], True))

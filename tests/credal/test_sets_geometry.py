@@ -1,9 +1,11 @@
 """One contract for every way of holding a credal set, and agreement with cddlib."""
 
+import itertools
 import pickle
 import random
 from fractions import Fraction
 
+import numpy as np
 import pytest
 import sympy
 
@@ -106,8 +108,9 @@ def test_structured_vertices_equal_double_description(kind, effort):
     rng = random.Random(1)
     for _ in range(3 * effort):
         ours = kind(rng, 5)[0]
-        general = CredalSet(ours.frame, ours.assessments)
-        assert sorted(ours.vertices()) == sorted(general.vertices())
+        stated = CredalSet(ours.frame, ours.assessments)
+        general = CredalSet(ours.frame, [*stated.assessments, expectation(range(5), lower=0)])
+        assert sorted(ours.vertices()) == sorted(stated.vertices()) == sorted(general.vertices())
 
 
 def test_larger_frames_take_other_routes():
@@ -147,9 +150,16 @@ def test_enumerations_are_refused_with_the_way_to_iterate():
     with credal.limits(vertex_cells=10**5), pytest.raises(belief.LimitError, match="iterate_vert"):
         huge.vertices()
     assert sorted(next(huge.iterate_vertices())) == [0] * 30 + [Fraction(1, 30)] * 30
-    general = CredalSet(range(12), [probability(i, upper="1/6") for i in range(12)])
+    general = CredalSet(range(12), [expectation(2 * np.eye(12)[i], upper="1/3") for i in range(12)])
     with credal.limits(enumeration=1000), pytest.raises(belief.LimitError, match="iterate_vert"):
         general.vertices()
+
+
+def test_large_joints_are_walked_without_a_list():
+    many = CredalSet.from_intervals(range(30), upper=["1/15"] * 30)
+    for joint in credal.strong_product(many, many), credal.marginal_extension(many, [many] * 30):
+        first, second = itertools.islice(joint.iterate_vertices(), 2)
+        assert first != second and sorted(second) == [0] * 675 + [Fraction(1, 225)] * 225
 
 
 COIN = CredalSet.from_intervals(["h", "t"], [0.4, 0.4])

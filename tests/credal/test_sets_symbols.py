@@ -103,7 +103,7 @@ RECIPES = [
     *(lambda m=m: credal.core(m) for m in (MASS, BOX, HULL, RULES)),
     *(
         lambda m=m, rule=rule, seen=seen: rule(m, seen)
-        for m in (MASS, BOX, HULL)
+        for m in (MASS, BOX, HULL, RULES)
         for rule in RULES_OF_UPDATE
         for seen in ({"a", "b"}, {"a", "c"})
     ),
@@ -126,6 +126,35 @@ def test_bounds_commute_with_substitution(build):
     bound = model.lower_expectation(values)
     for value in GRID[::2] + GRID[1:2]:
         assert bound.subs(t, value) == model.subs(t, value).lower_expectation(values)
+
+
+@pytest.mark.parametrize("rule", [credal.update_natural, credal.update_regular])
+def test_updates_of_rules_with_a_parameter(rule, effort):
+    rng = random.Random(1)
+    for _ in range(4 * effort):
+        ends = [slow.distribution(rng, 4) for _ in range(2)]
+        rules = []
+        for values in (slow.gamble(rng, 4) for _ in range(3)):
+            first, last = (slow.least([end], values) for end in ends)
+            rules.append(credal.expectation(values, lower=(1 - t) * first + t * last))
+        prior, values = CredalSet(range(4), rules, assume=UNIT), slow.gamble(rng, 4)
+        likelihood = [rng.choice([1, 2] if any(p) else [0, 1]) for p in zip(*ends, strict=True)]
+        likelihood[rng.choice([i for i in range(4) if ends[0][i] != 1])] = 0
+        posterior = rule(prior, likelihood)
+        bound = posterior.lower_expectation(values)
+        for value in GRID:
+            if posterior.validity.subs(t, value):
+                expected = rule(prior.subs(t, value), likelihood).lower_expectation(values)
+                assert bound.subs(t, value) == expected
+
+
+@pytest.mark.parametrize("kind", slow.KINDS)
+def test_gambles_with_a_symbol(kind):
+    model, points = kind(random.Random(5), 3)
+    values = [t, 1 - t, Rational(1, 3), 0, t, 1][: len(model.frame)]
+    bound = model.lower_expectation(values)
+    for value in -1, Rational(2, 5), 1:
+        assert bound.subs(t, value) == slow.least(points, sympy.Tuple(*values).subs(t, value))
 
 
 def test_closed_forms_take_several_symbols():
@@ -155,7 +184,7 @@ def test_contamination_dilates_independent_events():
         lambda: CredalSet(ABC, [probability("a", lower=t, given={"a", "b"})]),
         lambda: CredalSet(ABC, [credal.expectation([t, 0, 1], lower=0)]),
         lambda: check_coherent(Assessments(ABC, [*STATED.assessments, probability("c", lower=t)])),
-        lambda: credal.condition_regular(RULES, {"a", "b"}).lower_probability("a"),
+        lambda: credal.condition_regular(RULES, {"a", "b"}).lower_expectation([x, 0, 1]),
         lambda: credal.independent_natural_extension(BOX, BOX),
         lambda: credal.prove_lower(BOX, event="a"),
         BOX.vertices,

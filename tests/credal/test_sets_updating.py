@@ -100,6 +100,13 @@ def test_products_keep_the_variables_of_their_factors():
         assert credal.marginalize(joint, ["x", "y"]) == pair
 
 
+def test_many_updates_by_both_rules_in_turn():
+    model = CredalSet.from_intervals(ABC, [0.25, 0.25, 0.25])
+    for _ in range(20):
+        model = credal.update_regular(credal.update_natural(model, [2, 1, 1]), [1, 2, 2])
+    assert model.lower_expectation([0, 1, 2]) == Fraction(3, 4)
+
+
 def test_impossible_observations():
     sure = CredalSet(ABC, [probability("a", lower=1)])
     with pytest.raises(belief.InputError, match=r"upper probability of \{b, c\} is 0"):
