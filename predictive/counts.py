@@ -16,6 +16,7 @@ import sympy
 from belief.arithmetic import signs
 from belief.arithmetic.arrays import as_sequence
 from belief.arithmetic.reading import Number, number, replace
+from belief.display import Displayed
 from belief.errors import CredalkitError, InputError, InputTypeError, LabelError, brief
 from belief.frame import Frame, FrameLike, as_frame
 from belief.masks import positions
@@ -24,7 +25,7 @@ CountsLike: TypeAlias = "Counts | Mapping[Any, Number] | Iterable[Number]"
 
 
 @dataclass(frozen=True, repr=False)
-class Counts:
+class Counts(Displayed):
     """How often each category of a frame was seen. Build one with `from_observations`.
 
     An observation is a label; or a set of labels, if it is only known to be one of them; or
@@ -48,7 +49,8 @@ class Counts:
     ) -> Counts:
         """Count raw observations. Give `frame` to include categories that were never seen.
 
-        Without it the labels are those that occur, in the order in which they first do.
+        Without it the labels are those that occur, in the order in which they first do; or the
+        categories of a categorical pandas column.
         """
         if isinstance(observations, str | bytes | Mapping) or not isinstance(
             observations, Iterable
@@ -59,6 +61,8 @@ class Counts:
             )
         if getattr(observations, "ndim", 1) != 1:
             raise InputError("The observations must be one column of labels, not a table.")
+        if frame is None and hasattr(kind := getattr(observations, "dtype", None), "categories"):
+            frame = [label for label in kind.categories if not is_missing(label)]  # type: ignore[union-attr]
         if isinstance(observations, np.ndarray):
             observations = observations.tolist()
         return cls.from_pairs(Counter(map(_hashable, observations)), frame=frame)
@@ -88,10 +92,13 @@ class Counts:
                 values[mask.bit_length() - 1] += count
             elif count != 0:
                 incomplete[mask] = incomplete.get(mask, 0) + count
-        symbolic = list(dict.fromkeys(count for _, count in read if not count.is_Integer))
+        # The condition is on the totals, so that adding in steps equals adding at once.
+        sets = tuple(sorted(incomplete.items()))
+        totals = dict.fromkeys([*values, *(count for _, count in sets)])
+        symbolic = [count for count in totals if not (count.is_Integer and count.p >= 0)]
         problem = "The counts are never all non-negative"
         validity = signs.require(sympy.true, symbolic, ">=", problem)
-        return cls(frame, tuple(values), validity, tuple(sorted(incomplete.items())))
+        return cls(frame, tuple(values), validity, sets)
 
     @property
     def total(self) -> sympy.Expr:

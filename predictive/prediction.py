@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -13,6 +13,7 @@ from belief.arithmetic import signs
 from belief.arithmetic.reading import Number, number
 from belief.arithmetic.scaled import ScaledArray
 from belief.capacity import Capacity
+from belief.display import short
 from belief.errors import InputError, UndecidedError, brief
 from belief.frame import Frame, Label
 from belief.mass import MassFunction
@@ -24,6 +25,28 @@ class Bounds(NamedTuple):
 
     lower: sympy.Expr
     upper: sympy.Expr
+
+    def __repr__(self) -> str:
+        return f"Bounds(lower={short(self.lower)}, upper={short(self.upper)})"
+
+
+class _ReadOnly(Mapping[Any, Any]):
+    """A mapping that cannot be changed and, unlike a `MappingProxyType`, can be pickled."""
+
+    def __init__(self, items: Mapping[Any, Any]) -> None:
+        self._items = dict(items)
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._items[key]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __repr__(self) -> str:
+        return repr(self._items)
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,6 +67,11 @@ class Prediction(Model):
     """Proved bounds on the method's true contour, where they were asked for."""
     standard_error: Mapping[Label, sympy.Expr] | None = field(default=None, hash=False)
     """The Monte Carlo error of the contour, where it was simulated."""
+
+    def __post_init__(self) -> None:
+        for name in ("settings", "enclosure", "standard_error"):
+            if (items := getattr(self, name)) is not None:
+                vars(self)[name] = _ReadOnly(items)
 
     @property
     def frame(self) -> Frame:  # type: ignore[override]
@@ -102,7 +130,9 @@ class Prediction(Model):
     def _symbols(self) -> frozenset[sympy.Symbol]:
         return self.model.parameters | _symbols_in(tuple(self.settings.values()))
 
-    def _substituted(self, values: Mapping[sympy.Symbol, sympy.Expr], validity: sympy.Basic) -> Self:
+    def _substituted(
+        self, values: Mapping[sympy.Symbol, sympy.Expr], validity: sympy.Basic
+    ) -> Self:
         settings = {name: _put_in(value, values) for name, value in self.settings.items()}
         return replace(self, model=self.model._substituted(values, validity), settings=settings)
 

@@ -131,8 +131,8 @@ def _on_executor(
     except Exception as error:
         raise InputError(
             f"The executor could not receive the predictor {brief(job.predictor)} "
-            f"({type(error).__name__}: {error}). A process pool needs a function defined at the top "
-            "of a module, or a functools.partial of one; threads and Dask take lambdas too."
+            f"({type(error).__name__}: {error}). A process pool needs a function defined at the "
+            "top of a module, or a functools.partial of one; threads and Dask take lambdas too."
         ) from error
     futures = [executor.submit(job, batch) for batch in batches]
     try:

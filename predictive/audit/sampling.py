@@ -16,6 +16,7 @@ from belief.arithmetic.arrays import as_distribution, read_array
 from belief.arithmetic.reading import read_whole
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
+from belief.display import Displayed
 from belief.errors import InputError, InputTypeError, NumberError, brief
 from belief.evidence.sources import read_by_label
 from belief.frame import Frame, Gamble, Label
@@ -44,7 +45,7 @@ class Options(TypedDict, total=False):
 
 
 @dataclass(frozen=True, repr=False)
-class Audit:
+class Audit(Displayed):
     """An expected value over samples of size `n` from `theta`."""
 
     quantity: str
@@ -115,8 +116,16 @@ def expected_scores(
     samples: int | None = None,
     rng: Seed = 0,
     executor: Executor | None = None,
+    **unknown: object,
 ) -> list[Audit]:
     """An audit for each of the `truths`, for which each distinct sample is predicted once."""
+    if unknown:
+        raise InputTypeError(
+            f"An audit has no keyword {brief(next(iter(unknown)))}. "
+            f"Its options are {', '.join(Options.__annotations__)}."
+        )
+    if exact not in (None, True, False):
+        raise InputTypeError(f"exact must be True, False or None, not {brief(exact)}.")
     if not callable(predictor):
         raise InputTypeError(
             f"The predictor must be a function of the counts, such as predictive.idm, "

@@ -12,12 +12,11 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
 from belief.arithmetic import signs
 from belief.arithmetic.reading import read_number, to_sympy
-from belief.arithmetic.signs.roots import real_roots, to_number
 from belief.budget import Limit
 from belief.errors import UndecidedError, brief
+from predictive.dirichlet.roots import solutions, to_number
 from predictive.prediction import Bounds
 
-DEGREE = Limit("extreme_degree", 200, "as the degree of a polynomial to solve", "predictive")
 DRAWS = Limit("future_draws", 20_000, "draws", "predictive")
 X = fmpq_poly([0, 1])
 Range = tuple[fmpq, fmpq]
@@ -49,6 +48,8 @@ def rationals(values: Iterable[sympy.Expr], wanted: str) -> list[fmpq]:
 def extremes(values: Iterable[sympy.Expr], validity: sympy.Basic) -> Bounds:
     """The least and the greatest of some values. One that rests on a `Float` is a `Float`."""
     listed = list(dict.fromkeys(map(_tidied, values)))
+    if len(listed) == 1:
+        return Bounds(listed[0], listed[0])
     if any(value.has(sympy.Float, sympy.oo) for value in listed):
         return Bounds(min(listed, key=sympy.N), max(listed, key=sympy.N))
     return Bounds(signs.minimum(listed, validity), signs.maximum(listed, validity))
@@ -62,8 +63,7 @@ def roots_between(polynomial: fmpq_poly, low: fmpq, high: fmpq) -> list[Any]:
     on_half_line = fmpq_poly(polynomial(low + (high - low) * X).coeffs()[::-1])(X + 1)
     if len({value > 0 for value in on_half_line.coeffs() if value}) < 2:
         return []
-    DEGREE.check(polynomial.degree(), "An exact extreme inside the range of the prior")
-    return [root for root, _ in real_roots(polynomial) if low < root < high]
+    return [root for root in solutions(polynomial) if low < root < high]
 
 
 def flat_points(top: fmpq_poly, bottom: fmpq_poly, low: fmpq, high: fmpq) -> list[sympy.Expr]:
@@ -85,6 +85,8 @@ def flat_points_in_box(
     slopes = [top.derivative(v) * bottom - top * bottom.derivative(v) for v in "xy"]
     if any(slope.is_zero() for slope in slopes):
         return []
+    # Factors of the denominator are never 0 in the box, and would only raise the degrees.
+    slopes = [slope / slope.gcd(bottom) for slope in slopes]
     common = slopes[0].gcd(slopes[1])
     # On a whole curve of flat points the value is constant, so one point of each loop will do.
     systems = [(slopes[0] / common, slopes[1] / common)] + [

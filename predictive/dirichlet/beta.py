@@ -46,7 +46,7 @@ class BetaFamily:
         return list(dict.fromkeys([*self.ends(self.s.lower), *self.ends(self.s.upper)]))
 
     def nearest(self, a: sympy.Expr, s: sympy.Expr) -> list[Shape]:
-        """The laws of strength `s` whose first parameter is next to `a`, which lies between the ends.
+        """The laws of strength `s` whose first parameter is next to `a`, a value between the ends.
 
         Incomplete observations leave gaps in that parameter if t is fixed or s is below 1.
         """

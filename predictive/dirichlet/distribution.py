@@ -12,15 +12,16 @@ from flint import fmpq
 
 from belief.arithmetic import signs
 from belief.arithmetic.reading import to_sympy
-from belief.errors import InputError, UndecidedError, brief
+from belief.errors import InputError
 from predictive.dirichlet.algebra import extremes, rationals, rising
 from predictive.dirichlet.beta import BetaFamily, Shape
 from predictive.dirichlet.joint import check_powers, density_of
+from predictive.dirichlet.numerical import floats, root
+from predictive.dirichlet.roots import USE_FLOATS
 from predictive.prediction import Bounds
 
 GRID_POINTS = 257
 _HALF = sympy.S.Half
-_FLOATS = "Pass exact=False for floats."
 
 
 def cdf(family: BetaFamily, x: sympy.Expr, exact: bool) -> Bounds:
@@ -36,7 +37,7 @@ def cdf(family: BetaFamily, x: sympy.Expr, exact: bool) -> Bounds:
         )
         return Bounds(sympy.Integer(int(sure)), sympy.Integer(int(possible)))
     if family.is_bent or not exact:
-        (point,) = _floats([x], "the distribution function")
+        (point,) = floats([x], "the distribution function")
         return Bounds(*map(sympy.Float, _float_range(family, partial(_float_cdf, x=point))))
     return Bounds(_exact_cdf(greatest, x), _exact_cdf(least, x))
 
@@ -55,19 +56,22 @@ def density(family: BetaFamily, x: sympy.Expr, exact: bool) -> Bounds:
     if len(shapes) > 1 and x not in (0, 1):
         shapes += _density_peaks(family, x)
     if not exact:
-        _floats([x, *shapes[0]], "the density")
+        floats([x, *shapes[0]], "the density")
     return extremes([_density(shape, x, exact) for shape in shapes], family.validity)
 
 
 def equal_tailed_interval(family: BetaFamily, tail: float) -> Bounds:
     """The least lower quantile and the greatest upper one, each with `tail` beyond it."""
-    from scipy.special import betainccinv, betaincinv
+    from scipy.special import betainc, betaincc, expit
 
-    def quantile(inverse: Callable[..., float], a: float, b: float) -> float:
-        return float(inverse(a, b, tail)) if a and b else float(not b)
+    # scipy's own inverses can be wrong by orders of magnitude, as for Beta(1000, 1e9).
+    def quantile(excess: Callable[[float, float, float], float], a: float, b: float) -> float:
+        if not (a and b):
+            return float(not b)
+        return float(expit(root(lambda logit: excess(a, b, expit(logit)), -750, 750)))
 
-    lower = _float_range(family, partial(quantile, betaincinv))[0]
-    upper = _float_range(family, partial(quantile, betainccinv))[1]
+    lower = _float_range(family, partial(quantile, lambda a, b, x: betainc(a, b, x) - tail))[0]
+    upper = _float_range(family, partial(quantile, lambda a, b, x: betaincc(a, b, x) - tail))[1]
     return Bounds(sympy.Float(lower), sympy.Float(upper))
 
 
@@ -75,7 +79,7 @@ def likelihood_interval(family: BetaFamily, tail: float) -> Bounds:
     """The level set of the likelihood whose lower probability is `1 - 2 tail`."""
     from scipy.special import expit, log_expit, xlogy
 
-    n, hits = _floats([family.n, family.j.lower], "a credible interval")
+    n, hits = floats([family.n, family.j.lower], "a credible interval")
     if family.j.lower != family.j.upper or n == 0:
         raise InputError(
             "A level set needs one likelihood that is not flat, so at least one observation and "
@@ -94,7 +98,7 @@ def likelihood_interval(family: BetaFamily, tail: float) -> Bounds:
 
         top = math.log(seen / (n - seen)) if seen < n else 750.0
         bottom = (peak - drop) / seen - 1
-        return float(expit(_root(excess, bottom, top) if excess(top) > 0 else top))
+        return float(expit(root(excess, bottom, top) if excess(top) > 0 else top))
 
     def outside(drop: float) -> float:
         below, above = lower_end(hits, drop), lower_end(n - hits, drop)
@@ -108,39 +112,23 @@ def likelihood_interval(family: BetaFamily, tail: float) -> Bounds:
     deepest = 1.0
     while outside(deepest) > 0:
         deepest *= 2
-    drop = _root(outside, 0, deepest) if outside(0) > 0 else 0
-    return Bounds(sympy.Float(lower_end(hits, drop)), sympy.Float(1 - lower_end(n - hits, drop)))
+    drop = root(outside, 0, deepest) if outside(0) > 0 else 0
+    return Bounds(*map(sympy.Float, sorted([lower_end(hits, drop), 1 - lower_end(n - hits, drop)])))
 
 
 def _is_point_mass(family: BetaFamily) -> bool:
     return any(all(shape[side] == 0 for shape in family.corners()) for side in (0, 1))
 
 
-def _floats(values: list[sympy.Expr], wanted: str) -> list[float]:
-    for value in values:
-        if not value.is_number:
-            raise UndecidedError(
-                f"Finding {wanted} here takes numbers, not {brief(value)}. "
-                "Put in values with subs first."
-            )
-    return [float(value) for value in values]
-
-
-def _root(function: Callable[[float], float], low: float, high: float) -> float:
-    from scipy.optimize import brentq
-
-    return float(brentq(function, low, high, xtol=1e-300, maxiter=2000))
-
-
 def _float_range(
     family: BetaFamily, quantity: Callable[[float, float], float]
 ) -> tuple[float, float]:
     """The range of a quantity over the corners; for a bent family, by a search along s too."""
-    values = [quantity(*_floats(list(shape), "these bounds")) for shape in family.corners()]
+    values = [quantity(*floats(list(shape), "these bounds")) for shape in family.corners()]
     if family.is_bent:
         from scipy.optimize import minimize_scalar
 
-        n, j, t, low, high = _floats(
+        n, j, t, low, high = floats(
             [family.n, family.j.lower, family.t.lower, *family.s], "these bounds"
         )
 
@@ -171,9 +159,9 @@ def _exact_cdf(shape: Shape, x: sympy.Expr) -> sympy.Expr:
         if a.is_number and b.is_number and x.is_number:
             return sympy.Float(_float_cdf(float(a), float(b), float(x)))
         return sympy.betainc_regularized(a, b, 0, x)
-    check_powers([x], [a + b], _FLOATS)
+    check_powers([x], [a + b], USE_FLOATS)
     if not (a.is_Rational and x.is_Rational):
-        check_powers([a], [b**2], _FLOATS)
+        check_powers([a], [b**2], USE_FLOATS)
         terms = (rising(a, j) * (1 - x) ** j / math.factorial(j) for j in range(b))
         return x**a * sympy.Add(*terms)
     start, rest = rationals([a, 1 - x], "the distribution function")
@@ -198,12 +186,12 @@ def _density(shape: Shape, x: sympy.Expr, exact: bool) -> sympy.Expr:
     a, b = shape
     if x in (0, 1):
         near, far = shape if x == 0 else shape[::-1]
-        (power,) = _floats([near - 1], "the density at an end")
+        (power,) = floats([near - 1], "the density at an end")
         return sympy.oo if power < 0 else far if power == 0 else sympy.S.Zero
     if a == 0 or b == 0:
         return sympy.S.Zero
     if exact and not (a.is_Float or b.is_Float):
-        return density_of([a, b], [x, 1 - x], _FLOATS)
+        return density_of([a, b], [x, 1 - x], USE_FLOATS)
     with mpmath.workdps(50):
         first, second, point = (mpmath.mpf(sympy.N(value, 50)) for value in (a, b, x))
         value = point ** (first - 1) * (1 - point) ** (second - 1) / mpmath.beta(first, second)
@@ -217,7 +205,7 @@ def _density_peaks(family: BetaFamily, x: sympy.Expr) -> list[Shape]:
     start, end = family.ends(family.s.upper)
     if family.is_bent:
         start = family.ends(family.s.lower)[0]
-    a, b, _, _, point = _floats([*start, *end, x], "the density")
+    a, b, _, _, point = floats([*start, *end, x], "the density")
     steps = float(end[0] - start[0]), float(end[1] - start[1])
 
     def slope(way: float) -> float:
@@ -227,7 +215,7 @@ def _density_peaks(family: BetaFamily, x: sympy.Expr) -> list[Shape]:
 
     if slope(0) <= 0 or slope(1) >= 0:
         return []
-    way = sympy.Rational(_root(slope, 0, 1))
+    way = sympy.Rational(root(slope, 0, 1))
     peak = [first + way * (last - first) for first, last in zip(start, end, strict=True)]
     if x == _HALF and not family.is_bent:
         return family.nearest((start[0] + start[1]) / 2, family.s.upper)

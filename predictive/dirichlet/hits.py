@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
+import numpy as np
 import sympy
-from flint import fmpq, fmpz
+from flint import ctx, fmpq, fmpz
 
 from belief.arithmetic.reading import read_whole, to_sympy
-from belief.arithmetic.signs.roots import to_number
 from belief.budget import Limit
 from belief.errors import InputError, brief
+from belief.progress import progress
 from predictive.dirichlet.algebra import (
     DRAWS,
     X,
@@ -23,23 +24,28 @@ from predictive.dirichlet.algebra import (
     roots_between,
 )
 from predictive.dirichlet.beta import BetaFamily, Shape
+from predictive.dirichlet.numerical import floats, log_rising, search
+from predictive.dirichlet.roots import USE_FLOATS, ball, to_number
 from predictive.prediction import Bounds
 
 POLYNOMIAL_DRAWS = Limit("polynomial_draws", 1000, "draws", "predictive")
-PLANE_DRAWS = Limit("plane_draws", 14, "draws", "predictive")
+PLANE_DRAWS = Limit("plane_draws", 10, "draws", "predictive")
 COMPLETIONS = Limit("completions", 20_000, "completions of the data", "predictive")
+SEARCHES = Limit("searched_completions", 2000, "completions of the data", "predictive")
 _WANTED = "the chance of these hits"
+_BITS = 128
 
 
 def read_hits(hits: Any, draws: int) -> frozenset[int]:
     """One number of hits or a collection of them, each from 0 to `draws`."""
     DRAWS.check(draws, "An exact chance of future draws")
     read = set()
-    for given in hits if isinstance(hits, Iterable) and not isinstance(hits, str) else [hits]:
+    several = isinstance(hits, Iterable) and not isinstance(hits, str) and getattr(hits, "ndim", 1)
+    for given in hits if several else [hits]:
         count = read_whole(given, "A number of hits")
         if count > draws:
             raise InputError(
-                f"There cannot be {brief(given)} hits in {draws} draws. Give hits from 0 to {draws}."
+                f"There cannot be {brief(given)} hits in {draws} draws. Give from 0 to {draws}."
             )
         read.add(count)
     return frozenset(read)
@@ -50,15 +56,62 @@ def is_tail(hits: frozenset[int], draws: int) -> bool:
     return not hits or max(hits) == len(hits) - 1 or min(hits) == draws - len(hits) + 1
 
 
-def hit_probability(family: BetaFamily, draws: int, hits: frozenset[int]) -> Bounds:
+def hit_probability(family: BetaFamily, draws: int, hits: frozenset[int], exact: bool) -> Bounds:
     """The extremes of the beta-binomial chance of `hits`."""
     shapes = family.corners()
-    if len(shapes) > 1 and (family.is_bent or not is_tail(hits, draws)):
-        POLYNOMIAL_DRAWS.check(draws, "Searching the priors for the extremes of these hits")
+    turns = len(shapes) > 1 and (family.is_bent or not is_tail(hits, draws))
+    if not exact:
+        return _in_floats(family, draws, hits, turns)
+    if turns:
+        job = "Searching the priors for the extremes of these hits"
+        POLYNOMIAL_DRAWS.check(draws, job, USE_FLOATS)
         shapes += _turns_in_t(family, draws, hits)
         if family.s.lower != family.s.upper:
             shapes += _turns_in_s(family, draws, hits)
-    return extremes([_chance(shape, draws, hits) for shape in shapes], family.validity)
+    lowest, highest = _contenders(shapes, draws, hits) if turns else (shapes, shapes)
+    chances = {shape: _chance(shape, draws, hits) for shape in {*lowest, *highest}}
+    return Bounds(
+        extremes([chances[shape] for shape in lowest], family.validity).lower,
+        extremes([chances[shape] for shape in highest], family.validity).upper,
+    )
+
+
+def _contenders(
+    shapes: list[Shape], draws: int, hits: frozenset[int]
+) -> tuple[list[Shape], list[Shape]]:
+    """The laws that ball arithmetic cannot rule out as the least, and as the greatest."""
+    balls = {}
+    with ctx.workprec(_BITS):
+        for shape in dict.fromkeys(shapes):
+            top, bottom = _fraction(*map(ball, shape), draws, hits)
+            balls[shape] = top / bottom
+        ceiling = min(chance.upper() for chance in balls.values())
+        floor = max(chance.lower() for chance in balls.values())
+    return (
+        [shape for shape, chance in balls.items() if not chance > ceiling],
+        [shape for shape, chance in balls.items() if not chance < floor],
+    )
+
+
+def _in_floats(family: BetaFamily, draws: int, hits: frozenset[int], turns: bool) -> Bounds:
+    chosen, factorials = np.array(sorted(hits), dtype=int), log_rising(1, draws)
+    orders = factorials[draws] - factorials[chosen] - factorials[draws - chosen]
+
+    def chance(a: float, b: float) -> float:
+        logs = orders + log_rising(a, draws)[chosen] + log_rising(b, draws)[draws - chosen]
+        return min(float(np.exp(logs - log_rising(a + b, draws)[-1]).sum()), 1.0)
+
+    def of_prior(j: int, s: float, t: float) -> float:
+        return chance(j + s * t, n - j + s * (1 - t))
+
+    n, least, most, *ends = floats([family.n, *family.j, *family.s, *family.t], _WANTED)
+    values = [chance(*floats(shape, _WANTED)) for shape in family.corners()]
+    if turns:
+        SEARCHES.check(int(most - least + 1), "A numerical search of these hits")
+        for j in progress(range(int(least), int(most) + 1), "Completions"):
+            points = search(partial(of_prior, j), [(ends[0], ends[1]), (ends[2], ends[3])])
+            values += [of_prior(j, *point) for point in points]
+    return Bounds(sympy.Float(min(values)), sympy.Float(max(values)))
 
 
 def _fraction(a: Any, b: Any, draws: int, hits: frozenset[int]) -> tuple[Any, Any]:
@@ -98,10 +151,12 @@ def _turns_in_t(family: BetaFamily, draws: int, hits: frozenset[int]) -> list[Sh
 def _turns_in_s(family: BetaFamily, draws: int, hits: frozenset[int]) -> list[Shape]:
     n, least, most, low, high = rationals([family.n, *family.j, *family.s], _WANTED)
     COMPLETIONS.check(int(most - least + 1) * draws, "An interval of s, times the draws,")
-    # The chance of one number of hits always grows in some direction, so it is never flat.
-    inside = not family.is_bent and 1 < len(hits) < draws
+    # At a flat point the binomial chance of the hits, less its mean, is orthogonal to 1, log θ and
+    # log(1 - θ). That takes three changes of sign, and it has no more than the hits have borders.
+    borders = sum((count in hits) != (count + 1 in hits) for count in range(draws))
+    inside = not family.is_bent and borders >= 3
     if inside:
-        PLANE_DRAWS.check(draws, "Searching over both s and t", "Fix s.")
+        PLANE_DRAWS.check(draws, "Searching over both s and t", f"Fix s. {USE_FLOATS}")
     fraction = partial(_fraction, draws=draws, hits=hits)
     shapes = []
     for j in range(int(least), int(most) + 1):

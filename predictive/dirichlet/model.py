@@ -32,6 +32,7 @@ from predictive.methods.pseudocounts import (
 )
 from predictive.prediction import Bounds, Prediction
 
+_LEAST_TAIL = sympy.Rational(1, 10**50)
 _INTERVALS = {
     "equal-tailed": distribution.equal_tailed_interval,
     "likelihood": distribution.likelihood_interval,
@@ -185,16 +186,24 @@ class ImpreciseDirichlet(Parametric):
         wanted = read_rational(level, "level")
         if not 0 < wanted < 1:
             raise InputError(f"level must lie strictly between 0 and 1, unlike {brief(level)}.")
+        if 1 - wanted < _LEAST_TAIL:
+            raise InputError(
+                f"Floats cannot resolve the level {brief(level)}; use 1 - 1e-50 at most."
+            )
         if not (isinstance(kind, str) and kind in _INTERVALS):
             raise InputError(f"There is no kind {brief(kind)}. Choose one of {list(_INTERVALS)}.")
         return _INTERVALS[kind](self._family(self.frame.mask(event)), float((1 - wanted) / 2))
 
-    def future_probability(self, event: Event, draws: int, hits: int | Iterable[int]) -> Bounds:
+    def future_probability(
+        self, event: Event, draws: int, hits: int | Iterable[int], *, exact: bool = True
+    ) -> Bounds:
         """The bounds on the chance that an event occurs `hits` times in `draws` future draws.
 
         `hits` is a count or a collection of counts. The chance is beta-binomial, a polynomial in
         t, so an extreme inside the range is exact too: a rational, a surd or an expression in a
-        `CRootOf`. Symbols are accepted for "at most", "at least", half the draws, or a fixed t.
+        `CRootOf`, for up to about 200 draws. With `exact=False` a numerical search gives `Float`
+        bounds, for thousands. Symbols are accepted for "at most", "at least", half the draws, or
+        a fixed t.
 
         >>> from predictive import ImpreciseDirichlet
         >>> ImpreciseDirichlet([5, 5], s=2).future_probability(0, draws=2, hits=1)
@@ -205,15 +214,15 @@ class ImpreciseDirichlet(Parametric):
         if self.parameters and len(chosen) == 1 and not is_tail(chosen, draws):
             (count,) = chosen
             blocks = {mask: count, self.frame.full ^ mask: draws - count}
-            return self._sequences(blocks, every_order=True)
-        return hit_probability(self._family(mask), draws, chosen)
+            return self._sequences(blocks, exact, every_order=True)
+        return hit_probability(self._family(mask), draws, chosen, exact)
 
-    def sequence_probability(self, sequence: Iterable[Event]) -> Bounds:
+    def sequence_probability(self, sequence: Iterable[Event], *, exact: bool = True) -> Bounds:
         """The bounds on the chance that the next draws are these labels, in this order.
 
-        Events may stand for labels, if any two are equal or disjoint. The bounds are exact, as
-        for `future_probability`. Symbols are accepted if t is fixed, or if all the labels that
-        occur do so equally often.
+        Events may stand for labels, if any two are equal or disjoint. The bounds and `exact` are
+        as for `future_probability`; the degree grows with the product of the labels' frequencies.
+        Symbols are accepted if t is fixed, or if all the labels that occur do so equally often.
 
         >>> from predictive import ImpreciseDirichlet
         >>> ImpreciseDirichlet({"I": 4, "U": 6}, s=1).sequence_probability(["I", "U", "U"])
@@ -223,30 +232,30 @@ class ImpreciseDirichlet(Parametric):
             sequence, Iterable
         ):
             raise InputTypeError(f"A sequence is a list of labels, not {brief(sequence)}.")
-        return self._sequences(Counter(map(self.frame.mask, sequence)), every_order=False)
+        return self._sequences(Counter(map(self.frame.mask, sequence)), exact, every_order=False)
 
-    def counts_probability(self, counts: CountsLike) -> Bounds:
+    def counts_probability(self, counts: CountsLike, *, exact: bool = True) -> Bounds:
         """The bounds on the chance that the next draws have these counts, in any order.
 
-        With s and t fixed this is the Dirichlet-multinomial law.
+        With s and t fixed this is the Dirichlet-multinomial law. See `sequence_probability`.
 
         >>> from predictive import ImpreciseDirichlet
-        >>> ImpreciseDirichlet.prior(["a", "b", "c"], s=3, t=["1/3"] * 3).counts_probability([2, 0, 1])
+        >>> uniform = ImpreciseDirichlet.prior(["a", "b", "c"], s=3, t=["1/3"] * 3)
+        >>> uniform.counts_probability([2, 0, 1])
         Bounds(lower=1/10, upper=1/10)
         """
         future = as_counts(counts, self.frame).integers("The chance of future counts")
         blocks = {1 << place: count for place, count in enumerate(future) if count}
-        return self._sequences(blocks, every_order=True)
+        return self._sequences(blocks, exact, every_order=True)
 
-    def _sequences(self, blocks: dict[int, int], every_order: bool) -> Bounds:
+    def _sequences(self, blocks: dict[int, int], exact: bool, every_order: bool) -> Bounds:
         shares = None if self.t is None else [self._share(block).lower for block in blocks]
-        bounds = Draws(self.counts, blocks, self.s, shares, self._proper()).probability()
-        if not every_order:
-            return bounds
-        orders = math.factorial(sum(blocks.values())) // math.prod(
-            map(math.factorial, blocks.values())
-        )
-        return Bounds(orders * bounds.lower, orders * bounds.upper)
+        bounds = Draws(self.counts, blocks, self.s, shares, self._proper(), exact).probability()
+        if every_order:
+            lengths = blocks.values()
+            orders = math.factorial(sum(lengths)) // math.prod(map(math.factorial, lengths))
+            bounds = Bounds(orders * bounds.lower, orders * bounds.upper)
+        return bounds if exact else Bounds(*(bound.evalf() for bound in bounds))
 
     def _parameters(self, s: sympy.Expr) -> list[sympy.Expr]:
         return [count + s * t for count, t in zip(self.counts.values, self.t or (), strict=True)]

@@ -19,11 +19,10 @@ import sympy
 from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly
 
 from belief.arithmetic import signs
-from belief.arithmetic.signs.roots import Root, real_roots, to_number
+from belief.arithmetic.signs.roots import Root
 from belief.errors import InputError
 from predictive.counts import Counts, count_vectors
 from predictive.dirichlet.algebra import (
-    DEGREE,
     DRAWS,
     X,
     extremes,
@@ -33,6 +32,8 @@ from predictive.dirichlet.algebra import (
     rising,
 )
 from predictive.dirichlet.hits import COMPLETIONS, POLYNOMIAL_DRAWS
+from predictive.dirichlet.numerical import floats, levelled, log_rising, search
+from predictive.dirichlet.roots import USE_FLOATS, check_degree, solutions, to_number
 from predictive.prediction import Bounds
 
 _WANTED = "the chance of this sequence"
@@ -48,6 +49,8 @@ class Draws:
     s: Bounds
     shares: Sequence[sympy.Expr] | None
     validity: sympy.Basic
+    exact: bool
+    """If False, the best prior is found in floats, and its chance is then exact."""
 
     def probability(self) -> Bounds:
         DRAWS.check(sum(self.blocks.values()), "An exact chance of future draws")
@@ -108,22 +111,35 @@ class Draws:
         if self.shares is not None:
             return self._along_s(seen, self.shares)
         # Some block always gains from more prior weight, so the largest s is the best.
-        s = self.s.upper
-        return [
-            self._chance(_best_parameters(seen, list(self.blocks.values()), s, self.validity), s)
-        ]
+        s, lengths = self.s.upper, list(self.blocks.values())
+        if self.exact:
+            return [self._chance(_best_parameters(seen, lengths, s, self.validity), s)]
+        *counts, strength = floats([*seen, s], _WANTED)
+        return [self._chance([*map(sympy.Rational, levelled(counts, lengths, strength))], s)]
 
     def _along_s(self, seen: list[sympy.Expr], shares: Sequence[sympy.Expr]) -> list[sympy.Expr]:
         strengths = list(dict.fromkeys(self.s))
-        if len(strengths) > 1:
+        if len(strengths) > 1 and not self.exact:
+            strengths += self._searched_strengths(floats(seen, _WANTED), floats(shares, _WANTED))
+        elif len(strengths) > 1:
             lengths = list(self.blocks.values())
-            POLYNOMIAL_DRAWS.check(sum(lengths), "Searching an interval of s")
+            POLYNOMIAL_DRAWS.check(sum(lengths), "Searching an interval of s", USE_FLOATS)
             n, low, high = rationals([self.counts.total, *self.s], _WANTED)
             parts = zip(rationals(seen, _WANTED), rationals(shares, _WANTED), lengths, strict=True)
             top = math.prod((rising(c + t * X, m) for c, t, m in parts), start=fmpq_poly(1))
             strengths += flat_points(top, rising(n + X, sum(lengths)), low, high)
         pairs = list(zip(seen, shares, strict=True))
         return [self._chance([count + s * t for count, t in pairs], s) for s in strengths]
+
+    def _searched_strengths(self, seen: list[float], shares: list[float]) -> list[sympy.Expr]:
+        n, low, high = floats([self.counts.total, *self.s], _WANTED)
+        parts = list(zip(seen, shares, self.blocks.values(), strict=True))
+
+        def log_chance(s: float) -> float:
+            top = sum(log_rising(max(count + s * t, 1e-300), m)[-1] for count, t, m in parts)
+            return float(top - log_rising(n + s, sum(self.blocks.values()))[-1])
+
+        return [sympy.Rational(s) for (s,) in search(log_chance, [(low, high)])]
 
     def _chance(self, parameters: Sequence[sympy.Expr], s: sympy.Expr) -> sympy.Expr:
         top = sympy.Mul(*map(rising, parameters, self.blocks.values()))
@@ -170,8 +186,8 @@ def _at_least_as_steep(point: fmpq | Root, length: int, slope: Fraction) -> bool
         return _slope(point, length) >= slope
     product = rising(X, length)
     # The slope falls on the positive axis, and takes each value there once.
-    crossing = real_roots(product.derivative() * slope.denominator - product * slope.numerator)
-    return bool(point <= crossing[-1][0])
+    crossing = solutions(product.derivative() * slope.denominator - product * slope.numerator)
+    return bool(point <= crossing[-1])
 
 
 def _level(groups: Counter[int], length: int, total: fmpq) -> fmpq | Root:
@@ -183,8 +199,7 @@ def _level(groups: Counter[int], length: int, total: fmpq) -> fmpq | Root:
     if len(groups) == 1:
         return total / groups[length]
     others = [m for m in groups if m != length]
-    degree = sum(math.prod(groups) // m for m in groups) * (1 if len(groups) == 2 else length)
-    DEGREE.check(degree, "The exact upper chance of this sequence")
+    check_degree(sum(math.prod(groups) // m for m in groups))
     slope, a, rest = fmpq_mpoly_ctx.get(("slope", "a", "rest")).gens()
 
     def has_slope(m: int) -> Any:
@@ -197,4 +212,4 @@ def _level(groups: Counter[int], length: int, total: fmpq) -> fmpq | Root:
     equation = sums.compose(slope, a, total - groups[length] * a).resultant(
         has_slope(length), "slope"
     )
-    return next(root for root, _ in real_roots(one_variable(equation)) if root > 0)
+    return next(root for root in solutions(one_variable(equation)) if root > 0)

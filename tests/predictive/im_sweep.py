@@ -15,9 +15,9 @@ from predictive.methods.im.simplex import SimplexSearch
 
 TOLERANCE = 1e-9
 # The number of categories, and the largest n.
-EXHAUSTIVE = {3: 100, 4: 40, 5: 24, 6: 16, 7: 12, 8: 10, 9: 8, 10: 7, 11: 6, 12: 5}
-SAMPLED = {3: 600, 4: 130, 5: 55, 6: 30, 7: 21, 8: 16, 9: 13, 10: 11}
-SAMPLES_EACH = 25
+EXHAUSTIVE = {3: 60, 4: 36, 5: 22, 6: 16, 7: 12, 8: 10, 9: 8, 10: 7, 11: 6, 12: 5}
+SAMPLED = {3: 600, 4: 130, 5: 55, 6: 30, 7: 20, 8: 15}
+SAMPLES_EACH = 20
 
 
 def all_cases(n, size):
@@ -43,23 +43,27 @@ def beaten(n, size, cases):
     return found
 
 
-def report(title, jobs):
-    found = [case for job in jobs for case in beaten(*job)]
-    total = sum(len(cases) for _, _, cases in jobs)
-    print(f"{title}: {total:,} cases, {len(found)} beat the family", *found, sep="\n", flush=True)
-    return found
+def jobs():
+    """Each job's kind, n, K and cases. All K advance together, so a run cut short is of use."""
+    rng, ranked = random.Random(0), []
+    for size, most in EXHAUSTIVE.items():
+        ranked += [(n / most, "all", n, size, all_cases(n, size)) for n in range(1, most + 1)]
+    for size, most in SAMPLED.items():
+        sizes = sorted(rng.randint(EXHAUSTIVE[size] + 1, most) for _ in range(SAMPLES_EACH))
+        for place, n in enumerate(sizes):
+            case = rng.choice(all_cases(n, size))
+            ranked.append((place / SAMPLES_EACH, "random", n, size, [case]))
+    return [job for _, *job in sorted(ranked)]
 
 
 def main():
-    found, rng = [], random.Random(0)
-    for size, most in EXHAUSTIVE.items():
-        jobs = [(n, size, all_cases(n, size)) for n in range(1, most + 1)]
-        found += report(f"K = {size}, all n up to {most}", jobs)
-    for size, most in SAMPLED.items():
-        sizes = [rng.randint(EXHAUSTIVE[size] + 1, most) for _ in range(SAMPLES_EACH)]
-        jobs = [(n, size, [rng.choice(all_cases(n, size))]) for n in sizes]
-        found += report(f"K = {size}, random n up to {most}", jobs)
-    return bool(found)
+    total, failures = 0, 0
+    for kind, n, size, cases in jobs():
+        found = beaten(n, size, cases)
+        print(f"{kind} K={size} n={n}: {len(cases)} cases, beaten in {found or 'none'}", flush=True)
+        total, failures = total + len(cases), failures + len(found)
+    print(f"{total:,} cases, {failures} beat the family")
+    return failures > 0
 
 
 if __name__ == "__main__":

@@ -75,6 +75,22 @@ def test_the_contour_is_the_maximum_of_the_definition_on_the_family(counts):
         assert 0 <= rounded[category] - max(values) <= ACCURACY
 
 
+@pytest.mark.parametrize(
+    ("counts", "weights", "with_one_p"),
+    [
+        ((4, 2, 1, 0, 0, 0), [192269] * 3 + [141064] * 3, 0.475185807),
+        ((4, 2, 2, 0, 0, 0, 0), [196626] * 2 + [121350] * 5, 0.513752341),
+    ],
+)
+def test_counts_for_which_one_p_is_not_enough(counts, weights, with_one_p):
+    # The weights are the best of many local searches on the definition.
+    chance = oracle.chance(oracle.extreme_outcomes(counts, 1), weights)
+    reached = Rational(chance, sum(weights) ** (sum(counts) + 1))
+    assert reached > with_one_p + 1e-5
+    for options in ({}, {"exact": True}, {"certify": 1e-9}):
+        assert 0 <= contour(counts, **options)[1].evalf(30) - reached < 2e-9
+
+
 @pytest.mark.parametrize("counts", [(4, 2, 1), (6, 0, 0), (3, 2, 1, 0), (2, 1, 1, 0, 0)])
 def test_no_distribution_on_a_grid_exceeds_the_contour(counts):
     steps = 36 // len(counts)

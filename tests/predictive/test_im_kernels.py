@@ -17,6 +17,7 @@ from predictive.methods.im.maximum import enclose_maxima
 from predictive.methods.im.occupancy import coefficient_error, family_coefficients
 from predictive.methods.im.ranking import rival_caps
 from predictive.methods.im.simplex import SimplexSearch
+from predictive.methods.im.two_levels import group_sizes, pair_count, two_level_coefficients
 from tests.predictive import im_oracle as oracle
 from tests.predictive.im_sweep import all_cases, beaten
 
@@ -53,14 +54,14 @@ def test_a_tie_that_balls_cannot_settle_is_extreme():
     assert ranking._is_extreme(3, 3, 5, 5)
 
 
+def fit(balls, among, cap):
+    """The ways to put at most `cap` in each cell, from the truncated exponential series."""
+    series = fmpq_poly([fmpq(1, math.factorial(k)) for k in range(min(cap, balls) + 1)])
+    return series.pow_trunc(among, balls + 1)[balls] * math.factorial(balls)
+
+
 def exact_coefficient(caps, cells, first):
-    """Coefficient `first`, from powers of the truncated exponential series."""
     n = len(caps) - 1
-
-    def fit(balls, among, cap):
-        series = fmpq_poly([fmpq(1, math.factorial(k)) for k in range(min(cap, balls) + 1)])
-        return series.pow_trunc(among, balls + 1)[balls] * math.factorial(balls)
-
     rest, ordinary = n - first, fmpq(0)
     if first:
         ordinary += first * fit(rest + 1, cells, caps[first - 1]) / cells ** (rest + 1)
@@ -103,9 +104,49 @@ def test_coefficients_keep_their_error_bound(n, most_cells, counts, largest, eff
 @pytest.mark.parametrize(("name", "value"), [("_MOST_CELLS_SUMMED", 3), ("_BLOCK_ENTRIES", 1)])
 def test_coefficients_do_not_depend_on_how_the_tables_are_built(name, value, monkeypatch):
     caps = rival_caps(200, [0, 7, 29], 30)
-    usual = family_coefficients(caps, 8)
+    usual, paired = family_coefficients(caps, 8), two_level_coefficients(caps, 9)
     monkeypatch.setattr(occupancy, name, value)
     assert np.abs(family_coefficients(caps, 8) - usual).max() <= 2 * coefficient_error(200, 8)
+    assert np.abs(two_level_coefficients(caps, 9) - paired).max() <= 4 * coefficient_error(200, 8)
+
+
+@pytest.mark.parametrize("counts", [(3, 2, 1, 0), (3, 1, 1, 0, 0), (2, 1, 1, 0, 0, 0)])
+def test_two_levels_give_the_chance_of_the_definition(counts):
+    n, size, p = sum(counts), len(counts), Fraction(3, 10)
+    basis = [float(math.comb(n + 1, i) * p**i * (1 - p) ** (n + 1 - i)) for i in range(n + 2)]
+    for category in (1, size - 1):
+        outcomes = oracle.extreme_outcomes(counts, category)
+        (table,) = two_level_coefficients(rival_caps(n, [counts[category]], counts[0]), size)
+        for (a, b), row in zip(group_sizes(size), table, strict=True):
+            theta = [p / a] * a + [(1 - p) / b] * b + [0] * (size - a - b)
+            assert abs(row @ basis - oracle.chance(outcomes, theta)) < 1e-14
+
+
+@pytest.mark.parametrize(
+    ("n", "size", "counts", "largest"),
+    [(330, 5, [40, 109], 110), (150, 12, [0, 15], 20), (25, 130, [0, 2], 3)],
+)
+def test_two_levels_keep_their_error_bound(n, size, counts, largest, effort):
+    caps, rng, pairs = rival_caps(n, counts, largest), random.Random(n), group_sizes(size)
+    table = two_level_coefficients(caps, size)
+    assert len(pairs) == pair_count(size)
+
+    def ordinary(row, cells, other_cells, balls):
+        ways = sum(
+            math.comb(balls, seen)
+            * fit(balls - seen, cells - 1, cap)
+            * fit(n - balls, other_cells, cap)
+            for seen, cap in enumerate(row[: balls + 1])
+        )
+        return ways / cells**balls / other_cells ** (n - balls)
+
+    for _ in range(effort):
+        for event, place in [(0, rng.randrange(len(pairs))), (1, len(pairs) - 1)]:
+            (a, b), row = pairs[place], caps[event].tolist()
+            i = max(n * a // (a + b) + rng.randint(-3, 3), 1)
+            both = i * ordinary(row, a, b, i - 1) + (n + 1 - i) * ordinary(row, b, a, n - i)
+            error = abs(table[event, place, i] - float(1 - both / (n + 1)))
+            assert error <= 2 * coefficient_error(n, size - 1)
 
 
 @pytest.mark.parametrize(("degree", "index"), [(2, 1), (9, 0), (9, 9), (300, 1), (5000, 1234)])
@@ -134,14 +175,15 @@ def test_floats_enclose_the_exact_maximum(effort):
     for _ in range(12 * effort):
         n, size = rng.randint(1, 16), rng.randint(2, 7)
         count, largest = rng.choice(all_cases(n, size))
-        (exact,) = exact_maxima(rival_caps(n, [count], largest).tolist(), size - 1)
+        groups = [(a, b) for a in range(1, size) for b in range(a, size - a + 1)]
+        (exact,) = exact_maxima(rival_caps(n, [count], largest).tolist(), groups)
         ((low, high),) = enclose_on_family(n, size, (count,), largest)
         assert sympy.Rational(low) <= exact.evalf(30) <= sympy.Rational(high) < low + 1e-10
 
 
 def test_equal_irrational_maxima_come_in_one_form():
     caps = rival_caps(7, [0], 7).tolist()
-    first, second = exact_maxima(caps * 2, 2)
+    first, second = exact_maxima(caps * 2, [(1, 1), (1, 2)])
     assert first == second
     assert not first.is_Rational
 
@@ -173,7 +215,7 @@ def test_subdivision_finds_a_maximum_that_the_family_misses():
     assert on_family + 0.01 < on_grid <= upper <= lower + 1e-9 < on_grid + 1e-3
 
 
-@pytest.mark.parametrize(("size", "most"), [(3, 14), (4, 9), (5, 7), (6, 5), (8, 3)])
+@pytest.mark.parametrize(("size", "most"), [(3, 14), (4, 9), (5, 7), (6, 7), (8, 3)])
 def test_no_small_case_beats_the_family(size, most):
     for n in range(1, most + 1):
         assert beaten(n, size, all_cases(n, size)) == []

@@ -16,7 +16,7 @@ import sympy
 
 from belief.arithmetic.reading import read_whole
 from belief.budget import Limit
-from belief.errors import InputError, brief
+from belief.errors import InputError, LimitError, brief
 from belief.masks import from_membership
 from belief.mass import MassFunction
 from belief.progress import progress
@@ -29,10 +29,12 @@ GIBBS_STEPS = Limit("gibbs_steps", 10**10, "steps (chains × sweeps × K³)", "p
 GIBBS_CELLS = Limit("gibbs_cells", 10**8, "numbers in memory", "predictive")
 # A polytope is about 1/n wide, and double precision has to resolve that.
 MOST_OBSERVATIONS = 10**10
+CHAINS, SWEEPS = 2000, 10
+_STEPS_IN_TEN_SECONDS = 2 * 10**8
 
 
 def dempster_gibbs(
-    counts: CountsLike, *, chains: int = 2000, sweeps: int = 10, rng: Seed = 0
+    counts: CountsLike, *, chains: int = CHAINS, sweeps: int = SWEEPS, rng: Seed = 0
 ) -> Prediction:
     """Dempster's prediction by simulation. `dempster` gives the same belief function exactly.
 
@@ -74,8 +76,25 @@ def dempster_gibbs(
     )
 
 
+def dempster_gibbs_is_slow(
+    counts: CountsLike, *, chains: int = CHAINS, sweeps: int = SWEEPS
+) -> bool:
+    """Whether `dempster_gibbs` would take more than about ten seconds, or refuse the job's size.
+
+    >>> from predictive.methods.dempster_model.gibbs import dempster_gibbs_is_slow
+    >>> dempster_gibbs_is_slow([91, 49, 37, 43]), dempster_gibbs_is_slow([5] * 100)
+    (False, True)
+    """
+    values = as_counts(counts).integers("Dempster's model")
+    chains, sweeps = read_whole(chains, "chains", 2), read_whole(sweeps, "sweeps", 1)
+    try:
+        return _check_size(values, chains, sweeps, kept=1) > _STEPS_IN_TEN_SECONDS
+    except (LimitError, InputError):
+        return True
+
+
 def dempster_polytopes(
-    counts: CountsLike, *, chains: int = 2000, sweeps: int = 10, rng: Seed = 0
+    counts: CountsLike, *, chains: int = CHAINS, sweeps: int = SWEEPS, rng: Seed = 0
 ) -> np.ndarray:
     """Dempster's random polytopes of θ, as floats η of shape (sweeps, chains, K, K).
 
@@ -94,15 +113,18 @@ def dempster_polytopes(
     return np.array([state.copy() for state in _sweeps(values, chains, sweeps, generator(rng))])
 
 
-def _check_size(counts: list[int], chains: int, sweeps: int, kept: int) -> None:
+def _check_size(counts: list[int], chains: int, sweeps: int, kept: int) -> int:
+    """The work, in steps. It refuses a job past the limits."""
     size, remedy = len(counts), "Use fewer chains, or `dempster`, which is exact."
     GIBBS_CELLS.check(kept * chains * size**2, "The Gibbs sampler", remedy)
-    GIBBS_STEPS.check(max(chains, 1000) * sweeps * size**3, "The Gibbs sampler", remedy)
+    steps = max(chains, 1000) * sweeps * size**3
+    GIBBS_STEPS.check(steps, "The Gibbs sampler", remedy)
     if sum(counts) > MOST_OBSERVATIONS:
         raise InputError(
             f"Floats cannot resolve the polytopes of {brief(sum(counts))} observations. "
             "Use `dempster`, which is exact."
         )
+    return steps
 
 
 def _sweeps(

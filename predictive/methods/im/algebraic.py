@@ -1,4 +1,4 @@
-"""The maximum on the family (p, q, ..., q, 0, ..., 0) as an exact algebraic number."""
+"""The maximum on the family (p, ..., p, q, ..., q, 0, ..., 0) as an exact algebraic number."""
 
 from __future__ import annotations
 
@@ -13,6 +13,8 @@ from belief.arithmetic.reading import to_sympy
 from belief.budget import Limit
 from belief.progress import progress
 
+Groups = Sequence[tuple[int, int]]
+"""For each member of the family, the numbers of p's and of q's; the second is no smaller."""
 _P = fmpq_poly([0, 1])
 _FIRST_PRECISION = 128
 
@@ -20,17 +22,17 @@ EXACT_STEPS = Limit("im_exact_steps", 3 * 10**9, "steps of exact algebra", "pred
 EXACT_OBSERVATIONS = Limit("im_exact_observations", 120, "observations", "predictive")
 
 
-def exact_steps(n: int, size: int, events: int) -> int:
+def exact_steps(n: int, size: int, events: int, members: int) -> int:
     """The usual work of `exact_maxima` for so many events. It refuses a job past the limits."""
     job = f"The exact prediction IM on {size:,} categories"
     remedy = "Leave out exact=True: the default is within 1e-9."
     EXACT_OBSERVATIONS.check(n, job, remedy)
-    steps = events * (size - 1) * (n**4 // 2 + 400 * n**2 + 10_000)
+    steps = events * members * (n**4 // 2 + 400 * n**2 + 10_000)
     EXACT_STEPS.check(steps, job, remedy)
     return steps
 
 
-def exact_maxima(caps: Sequence[Sequence[int]], most_cells: int) -> list[sympy.Expr]:
+def exact_maxima(caps: Sequence[Sequence[int]], groups: Groups) -> list[sympy.Expr]:
     """The maximum for each row of `caps`, whose events grow from row to row.
 
     A value is a rational, a surd or a polynomial in a `CRootOf`. Equal values come in one form.
@@ -40,7 +42,7 @@ def exact_maxima(caps: Sequence[Sequence[int]], most_cells: int) -> list[sympy.E
     for row in progress(caps, "Prediction IM"):
         candidates = [
             _Critical(polynomial, factor, index)
-            for polynomial in _family_polynomials(row, most_cells)
+            for polynomial in _family_polynomials(row, groups)
             for factor in [_P, _P - 1, *(f for f, _ in polynomial.derivative().factor()[1])]
             for index in _roots_in_unit_interval(factor)
         ]
@@ -71,25 +73,29 @@ def _proved_equal(candidates: list[_Critical]) -> bool:
     return sum(any(map(root.overlaps, balls)) for root in _real_roots(minimal)) == 1
 
 
-def _family_polynomials(caps: Sequence[int], most_cells: int) -> Iterator[fmpq_poly]:
-    """The chance of an extreme outcome, in p, as 1, 2, ... categories share 1 - p evenly."""
+def _family_polynomials(caps: Sequence[int], groups: Groups) -> Iterator[fmpq_poly]:
+    """The chance of an extreme outcome, as one group of cells shares p and the other 1 - p."""
     n = len(caps) - 1
-    fewer = {cap: [1] + [0] * n for cap in caps}
-    for cells in range(1, most_cells + 1):
-        # The ways to put s labelled balls in the cells, with at most `cap` in each.
-        placements = {cap: _with_one_more_cell(ways, cap) for cap, ways in fewer.items()}
-        ordinary = fmpq_poly(0)
-        for first, cap in enumerate(caps):
-            rest = n - first
-            next_in_other = sum(
-                math.comb(rest, seen) * fewer[caps[seen]][rest - seen]
-                for seen in range(rest + 1)
-                if first <= caps[seen]
-            )
-            sample = math.comb(n, first) * _P**first * ((1 - _P) / cells) ** rest
-            ordinary += sample * (placements[cap][rest] * _P + next_in_other * (1 - _P))
-        yield 1 - ordinary
-        fewer = placements
+    # The ways to put s labelled balls in r cells with at most `cap` in each, by r, cap and s.
+    ways = [{cap: [1] + [0] * n for cap in caps}]
+    for _ in range(max(larger for _, larger in groups)):
+        ways.append({cap: _with_one_more_cell(row, cap) for cap, row in ways[-1].items()})
+
+    def ordinary(cells: int, other_cells: int, balls: int) -> int:
+        """The placements under which a next observation in the first cell is not extreme."""
+        return sum(
+            math.comb(balls, seen)
+            * ways[cells - 1][cap][balls - seen]
+            * ways[other_cells][cap][n - balls]
+            for seen, cap in enumerate(caps[: balls + 1])
+        )
+
+    for a, b in groups:
+        chance = fmpq_poly(1)
+        for balls in range(n + 1):
+            sample = math.comb(n, balls) * (_P / a) ** balls * ((1 - _P) / b) ** (n - balls)
+            chance -= sample * (ordinary(a, b, balls) * _P + ordinary(b, a, n - balls) * (1 - _P))
+        yield chance
 
 
 def _with_one_more_cell(ways: list[int], cap: int) -> list[int]:

@@ -1,4 +1,4 @@
-"""The chance of an extreme outcome on the family (p, q, ..., q, 0, ..., 0), in floats.
+"""The chance of an extreme outcome at θ = (p, q, ..., q, 0, ..., 0), in floats.
 
 With r q's it is a Bernstein polynomial in p of degree n + 1. Coefficient i is the chance given
 that i of the n + 1 draws fall in the first category and the rest fall evenly on r cells. All of
@@ -46,7 +46,13 @@ def family_coefficients(caps: Integers, most_cells: int) -> Floats:
     other[:, 0] = seen > caps[:, ::-1]
     if most_cells > 1:
         _add_occupancy(caps, first, other)
-    coefficients = np.zeros((len(caps), most_cells, n + 2))
+    return bernstein(first, other)
+
+
+def bernstein(first: Floats, other: Floats) -> Floats:
+    """The coefficients, from the chances given where the next observation falls. It spoils both."""
+    n = first.shape[-1] - 1
+    seen, coefficients = np.arange(n + 1), np.zeros((*first.shape[:-1], n + 2))
     first *= (seen + 1) / (n + 1)
     other *= (n + 1 - seen) / (n + 1)
     coefficients[..., 1:] = first
@@ -61,19 +67,19 @@ def coefficient_error(n: int, most_cells: int) -> float:
     # A step rounds a binomial chance 6 times and a product once, then adds up n + 1 terms at
     # most (one for each row, if it convolves). Reading the tables is two more such steps.
     steps = (min(most_cells, _MOST_CELLS_SUMMED) + 1) * (n + 10)
-    steps += int((_table_rows(n, most_cells)[_MOST_CELLS_SUMMED + 1 :] + 10).sum())
+    steps += int((table_rows(n, most_cells)[_MOST_CELLS_SUMMED + 1 :] + 10).sum())
     return 1.01 * steps * ROUNDOFF + 3 * _NEGLECTED
 
 
 def coefficient_steps(n: int, most_cells: int, events: int) -> int:
     """The work of `family_coefficients` for so many rows of caps, in table entries."""
-    rows = _table_rows(n, most_cells)[2:].astype(float)
+    rows = table_rows(n, most_cells)[2:].astype(float)
     convolved = rows[_MOST_CELLS_SUMMED - 1 :]
     tables = (n + 1) * (rows + 2 * events + 20) + events * rows**2 / 2 + 4000
     return int(tables.sum() + (convolved * ((n + 1) * convolved / 40 + 200)).sum())
 
 
-def _table_rows(n: int, most_cells: int) -> Integers:
+def table_rows(n: int, most_cells: int) -> Integers:
     """For r = 0..most_cells, a count that any of r cells reaches with negligible chance.
 
     This is Bernstein's inequality with a union bound; it does not grow with r.
@@ -84,20 +90,38 @@ def _table_rows(n: int, most_cells: int) -> Integers:
     return np.minimum(reach + 2, n + 1).astype(np.int64)
 
 
+def row_blocks(n: int, most_cells: int) -> list[tuple[int, int]]:
+    """The tables' rows are independent, so they go a block at a time: each start and stop."""
+    rows, height = table_rows(n, most_cells).tolist(), max(_BLOCK_ENTRIES // (n + 1), 4)
+    convolved = rows[_MOST_CELLS_SUMMED + 1] if most_cells > _MOST_CELLS_SUMMED else 0
+    starts = [0, *range(max(height, convolved), rows[2], height)]
+    return list(zip(starts, [*starts[1:], rows[2]], strict=True))
+
+
+def with_one_more_cell(
+    within: Floats, most: Integers, chances: Floats, binomial: Binomial
+) -> Floats:
+    """The rows `most` of the next table. `chances` are those of the new cell holding `most`."""
+    if binomial.cells <= _MOST_CELLS_SUMMED:
+        return _sum_overflows(within, most, chances, binomial)
+    return _convolve(within, chances)
+
+
+def factorial_tables(n: int) -> Callable[[int], _Split]:
+    """What a `Binomial` needs, kept from block to block."""
+    return lru_cache(_MOST_CELLS_SUMMED + 2)(partial(_factorials, n))
+
+
 def _add_occupancy(caps: Integers, first: Floats, other: Floats) -> None:
-    """Fill in r >= 2. The tables' rows are independent, so they go a block at a time."""
+    """Fill in r >= 2."""
     _, most_cells, size = first.shape
     n = size - 1
     balls = np.arange(size)
-    rows = _table_rows(n, most_cells).tolist()
+    rows = table_rows(n, most_cells).tolist()
     # The largest count that is extreme against i observations of the first category, or -1.
     beaten = np.array([np.searchsorted(row, balls) - 1 for row in caps])
 
-    factorials = lru_cache(_MOST_CELLS_SUMMED + 2)(partial(_factorials, n))
-    height = max(_BLOCK_ENTRIES // size, 4)
-    convolved = rows[_MOST_CELLS_SUMMED + 1] if most_cells > _MOST_CELLS_SUMMED else 0
-    starts = [0, *range(max(height, convolved), rows[2], height)]
-    blocks = zip(starts, [*starts[1:], rows[2]], strict=True)
+    factorials, blocks = factorial_tables(n), row_blocks(n, most_cells)
     steps = [(a, b, r) for a, b in blocks for r in range(2, most_cells + 1) if a < rows[r]]
     for start, stop, cells in progress(steps, "Prediction IM"):
         most = np.arange(start, min(stop, rows[cells]))
@@ -109,20 +133,17 @@ def _add_occupancy(caps: Integers, first: Floats, other: Floats) -> None:
         row, seen = row[passable], seen[passable]
         cap = caps[row, seen]
 
-        binomial = _Binomial(n, cells, factorials)
+        binomial = Binomial(n, cells, factorials)
         chances = binomial(most[:, None], balls)
         below = np.vstack([np.zeros(size), chances.cumsum(axis=0)])
         other[:, cells - 1] += below[np.clip(beaten + 1 - start, 0, len(most)), n - balls]
         _add_rivals(other[:, cells - 1], within[cap - start], row, seen, cap, binomial)
-        if cells <= _MOST_CELLS_SUMMED:
-            within = _sum_overflows(within, most, chances, binomial)
-        else:
-            within = _convolve(within, chances)
+        within = with_one_more_cell(within, most, chances, binomial)
         first[row, cells - 1, seen] = 1 - within[cap - start, n - seen]
 
 
 def _add_rivals(
-    out: Floats, within: Floats, row: Integers, seen: Integers, cap: Integers, binomial: _Binomial
+    out: Floats, within: Floats, row: Integers, seen: Integers, cap: Integers, binomial: Binomial
 ) -> None:
     """Add the chance that the next observation's cell holds `seen` balls, and that another cell
     passes `cap` while the first category does not."""
@@ -137,7 +158,7 @@ def _add_rivals(
     out[row[changes], : len(balls)] += np.add.reduceat(passes, changes)
 
 
-def _sum_overflows(within: Floats, most: Integers, chances: Floats, binomial: _Binomial) -> Floats:
+def _sum_overflows(within: Floats, most: Integers, chances: Floats, binomial: Binomial) -> Floats:
     """The table for one more cell, in constant time an entry.
 
     If s balls fit, then either all n do, or some later ball is the first to overflow: its cell
@@ -160,11 +181,11 @@ def _convolve(within: Floats, chances: Floats) -> Floats:
     return wider
 
 
-class _Binomial:
+class Binomial:
     """The chance that one of `cells` cells gets `held` of `balls` balls, in six roundings."""
 
     def __init__(self, n: int, cells: int, factorials: Callable[[int], _Split]) -> None:
-        self.n = n
+        self.n, self.cells = n, cells
         self._all, self._one, self._rest = map(factorials, (cells, 1, cells - 1))
 
     def __call__(self, held: Integers, balls: Integers) -> Floats:

@@ -16,23 +16,30 @@ from belief.errors import InputError, InputTypeError, LimitError, UndecidedError
 from belief.progress import progress
 from predictive.counts import CountsLike, as_counts
 from predictive.methods.im.algebraic import exact_maxima, exact_steps
-from predictive.methods.im.family import enclose_on_family, family_is_proved, family_steps
+from predictive.methods.im.family import (
+    enclose_on_family,
+    family_is_proved,
+    family_steps,
+    member_count,
+    needs_two_levels,
+)
 from predictive.methods.im.ranking import rival_caps
 from predictive.methods.im.simplex import SimplexSearch, subdivision_steps
+from predictive.methods.im.two_levels import group_sizes
 from predictive.prediction import Bounds, Prediction
 
 _METHOD = "The prediction IM"
 _GRID = 10**12
 _ACCURACY = sympy.Rational(1, 10**9)
-_STEPS_IN_TEN_SECONDS = 5 * 10**8
+_STEPS_IN_TEN_SECONDS = 4 * 10**8
 
 _VALID = (
     "for independent observations from any one distribution and every α, the next one falls "
     "outside prediction_set(α) with probability at most α."
 )
 _FAMILY = (
-    "The supremum over θ is taken over the family (p, q, …, q, 0, …, 0), which is well tested "
-    "but not proved to suffice; certify= bounds it over all θ."
+    "The supremum over θ is taken over the family (p, …, p, q, …, q, 0, …, 0), which is well "
+    "tested but not proved to suffice; certify= bounds it over all θ."
 )
 
 
@@ -42,9 +49,9 @@ def prediction_im(
     """Martin's prediction IM: the consonant prediction with the contour π below.
 
     `π(κ) = sup P_θ{η(X, X_next) ≤ η(x, κ)}`, where η is `relative_likelihood`. By default the
-    supremum is the global maximum over the family θ = (p, q, …, q, 0, …, 0), rounded up to a
-    rational by less than 1e-9. The family is well tested, but not proved to suffice. It costs
-    about `n² log K` steps for each distinct count. No symbols are accepted.
+    supremum is the global maximum over the family θ = (p, …, p, q, …, q, 0, …, 0) with at most
+    eight p's, rounded up to a rational by less than 1e-9. The family is well tested, but not proved
+    to suffice. It costs about `n² log K` steps for each distinct count. No symbols are accepted.
 
     `exact=True` gives the maximum over the family as a rational or algebraic number, for small n.
     `certify=tolerance` (1e-9 or more) proves bounds on the supremum over all θ, at most that far
@@ -143,8 +150,11 @@ class _Job:
         """The work, in units of about one table entry. It refuses a job past the limits."""
         if not self.counts:
             return 0
-        parts = [family_steps, *[exact_steps] * self.exact, *[subdivision_steps] * self.subdivides]
-        return sum(part(self.n, self.size, len(self.counts)) for part in parts)
+        job = self.n, self.size, len(self.counts)
+        steps = family_steps(*job, self.largest)
+        if self.exact:
+            steps += exact_steps(*job, member_count(self.n, self.size, self.largest))
+        return steps + (subdivision_steps(*job) if self.subdivides else 0)
 
     def bounds(self) -> list[Bounds]:
         """Rational bounds for each count: over the whole simplex, if there is a tolerance."""
@@ -169,7 +179,10 @@ class _Job:
                     f"The contour at the count {count} is at least {bound.lower}, more than the "
                     "family reaches, so its exact value is unknown. Leave out exact=True."
                 )
-        return exact_maxima(rival_caps(self.n, self.counts, self.largest).tolist(), self.size - 1)
+        groups = [(1, cells) for cells in range(1, self.size)]
+        if needs_two_levels(self.n, self.size, self.largest):
+            groups += group_sizes(self.size)
+        return exact_maxima(rival_caps(self.n, self.counts, self.largest).tolist(), groups)
 
     def _on_family(self) -> Sequence[tuple[float, float]]:
         return enclose_on_family(self.n, self.size, self.counts, self.largest)
