@@ -106,7 +106,7 @@ def _block(factors: Sequence[Array], rows: Array, columns: Array) -> Array:
     joined = merged(factors, 256)
     shape = [len(factor) for factor in joined]
     places = np.unravel_index(rows, shape), np.unravel_index(columns, shape)
-    return math.prod(f[:, b][a] for f, a, b in zip(joined, *places, strict=True))
+    return reduce(np.multiply, (f[:, b][a] for f, a, b in zip(joined, *places, strict=True)))
 
 
 def _pascal(size: int) -> Array:
