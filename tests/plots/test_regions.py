@@ -108,6 +108,13 @@ def test_poles_and_the_order_of_the_axes(ax):
     assert points(ax, "holds open")[:, 1] == pytest.approx(0, abs=1e-9)
 
 
+def test_crossings_at_irrational_points(ax):
+    plot_region(where(Eq(x**2 + y**2, 4) & Eq(x * y, 1)), ax=ax)
+    far, near = np.sqrt([2 + 3**0.5, 2 - 3**0.5])
+    expected = [[-far, -near], [-near, -far], [near, far], [far, near]]
+    assert points(ax, "holds point") == pytest.approx(np.array(expected))
+
+
 def test_long_coefficients_do_not_overflow(ax):
     slope = Rational(10**400 + 1, 10**400)
     plot_region(where((y >= slope * x) & (x < 10**400)), {x: (0, 1), y: (0, 1)}, ax=ax)

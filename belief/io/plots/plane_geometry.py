@@ -9,16 +9,10 @@ from typing import Any
 
 import numpy as np
 import sympy
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
-from belief.arithmetic.signs.claims import (
-    NEGATIVE,
-    POSITIVE,
-    ZERO,
-    Claim,
-    Every,
-    Formula,
-    claims_in,
-)
+from belief.arithmetic.reading import to_sympy
+from belief.arithmetic.signs.claims import Claim, Every, Formula, claims_in, sign_bit
 from belief.budget import Limit
 from belief.errors import InputError, brief
 
@@ -36,17 +30,15 @@ class Plane:
     def __init__(self, formulas: Sequence[Formula], symbols: Sequence[sympy.Symbol]) -> None:
         self.symbols = symbols
         claims = {claim.value for formula in formulas for claim in claims_in(formula)}
-        self._parts = {value: _factored(value) for value in claims}
+        self._parts = {value: _factored(value, symbols) for value in claims}
         found = {factor for parts in self._parts.values() for factor, _ in parts}
         self._functions = {factor: _in_floats(factor, symbols) for factor in found}
         self.curves = sorted((f for f in found if f.free_symbols), key=sympy.default_sort_key)
-        polynomials = {curve: curve.as_poly(*symbols) for curve in self.curves}
-        self._polynomials = {
-            curve: p
-            for curve, p in polynomials.items()
-            if p is not None and (p.domain.is_ZZ or p.domain.is_QQ)
-        }
-        degrees = sum(p.total_degree() - 1 for p in self._polynomials.values()) + len(self.curves)
+        polynomials = {curve: _polynomial(curve, symbols) for curve in self.curves}
+        self._polynomials = {curve: p for curve, p in polynomials.items() if p is not None}
+        degrees = sum(int(p.total_degree()) - 1 for p in self._polynomials.values()) + len(
+            self.curves
+        )
         PLOT_CURVES.check(degrees, "This region", "Plot fewer verdicts, or fix a parameter.")
 
     def value(self, factor: sympy.Expr, x: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -75,9 +67,8 @@ class Plane:
                 return reduce(join, map(holds, part.parts), np.full(np.shape(x), join.identity))
             with np.errstate(all="ignore"):
                 product = np.prod([sign(f) ** power for f, power in self._parts[part.value]], 0)
-            bits = {-1: NEGATIVE, 0: ZERO, 1: POSITIVE}
-            allowed = part.signs | ZERO * closed
-            return np.isin(product, [value for value, bit in bits.items() if bit & allowed])
+            allowed = part.signs | sign_bit(0) * closed
+            return np.isin(product, [value for value in (-1, 0, 1) if sign_bit(value) & allowed])
 
         return holds(formula)
 
@@ -95,28 +86,45 @@ class Plane:
     def corners(self) -> list[np.ndarray]:
         """The points where rational curves cross, turn back, or stand alone."""
         curves = list(self._polynomials.values())
-        pairs = [(p, p.diff(symbol)) for p in curves for symbol in self.symbols]
+        pairs = [(p, p.derivative(axis)) for p in curves for axis in (0, 1)]
         points = {
             point
             for first, second in [*pairs, *itertools.combinations(curves, 2)]
-            if not second.is_ground
-            for point in itertools.product(*(_meetings(first, second, s) for s in self.symbols))
+            if not second.is_constant()
+            for point in itertools.product(*(_meetings(first, second, axis) for axis in (0, 1)))
             if _vanishes(first, point) and _vanishes(second, point)
         }
         return [np.array(point) for point in sorted(points)]
 
 
-def _factored(value: sympy.Expr) -> list[tuple[sympy.Expr, float]]:
+def _polynomial(value: sympy.Expr, symbols: Sequence[sympy.Symbol]) -> fmpq_mpoly | None:
+    """With rational coefficients, if it is one. FLINT, unlike sympy, is quick on long integers."""
+    found = value.as_poly(*symbols)
+    if found is None or not (found.domain.is_ZZ or found.domain.is_QQ):
+        return None
+    terms = {powers: fmpq(c.p, c.q) for powers, c in found.terms()}
+    return fmpq_mpoly_ctx.get(("x", "y")).from_dict(terms)
+
+
+def _factored(value: sympy.Expr, symbols: Sequence[sympy.Symbol]) -> list[tuple[sympy.Expr, float]]:
+    """Factors and powers whose product has the sign of `value`."""
     top, bottom = sympy.fraction(sympy.together(value.doit()))
-    parts: list[tuple[sympy.Expr, float]] = []
+    (x, y), parts = symbols, []
     for side, direction in ((top, 1.0), (bottom, -1.0)):
-        rational = all(atom.is_Rational for atom in side.atoms() if not atom.is_Symbol)
-        plain = rational and side.free_symbols and side.is_polynomial()
-        constant, factors = sympy.Poly(side).factor_list() if plain else (side, [])
-        parts.append((sympy.sign(constant) if plain else side, direction))
-        # Scaled, so that long integers do not overflow a float.
-        parts += [(f.as_expr() / f.max_norm(), direction * power) for f, power in factors]
+        if (polynomial := _polynomial(side, symbols)) is None:
+            parts.append((side, direction))
+            continue
+        constant, factors = polynomial.factor()
+        parts.append((sympy.sign(to_sympy(constant)), direction))
+        for factor, power in factors:
+            terms = [to_sympy(c) * x ** int(i) * y ** int(j) for (i, j), c in _scaled(factor)]
+            parts.append((sympy.Add(*terms), direction * int(power)))
     return parts
+
+
+def _scaled(polynomial: fmpq_mpoly) -> list[tuple[tuple[int, int], fmpq]]:
+    """The terms over the largest coefficient's size, so that none overflows a float."""
+    return list((polynomial / max(map(abs, polynomial.coeffs()))).terms())
 
 
 def _in_floats(value: sympy.Expr, symbols: Sequence[sympy.Symbol]) -> Callable[..., Any]:
@@ -129,18 +137,19 @@ def _in_floats(value: sympy.Expr, symbols: Sequence[sympy.Symbol]) -> Callable[.
     return sympy.lambdify(safe, changed, ["scipy", "numpy"])
 
 
-def _meetings(first: sympy.Poly, second: sympy.Poly, symbol: sympy.Symbol) -> list[float]:
-    """The values of one symbol at which two curves can meet."""
-    (other,) = set(first.gens) - {symbol}
-    resultant = first.reorder(other, symbol).resultant(second.reorder(other, symbol))
-    if resultant.is_ground:
+def _meetings(first: fmpq_mpoly, second: fmpq_mpoly, axis: int) -> list[float]:
+    """The values along one axis at which two curves can meet."""
+    resultant = first.resultant(second, 1 - axis)
+    if resultant.is_constant():
         return []
-    brackets = resultant.sqf_part().intervals(eps=sympy.Rational(1, 10**30), sqf=True, fast=True)
-    return [float((low + high) / 2) for low, high in brackets]
+    terms = {int(powers[axis]): c for powers, c in resultant.terms()}
+    roots = fmpq_poly([terms.get(power, 0) for power in range(max(terms) + 1)]).complex_roots()
+    return [float(root.real) for root, _ in roots if root.imag.is_zero()]
 
 
-def _vanishes(curve: sympy.Poly, point: Any) -> bool:
+def _vanishes(curve: fmpq_mpoly, point: Any) -> bool:
     """Whether the terms cancel at a point, as nearly as floats can tell."""
     with np.errstate(all="ignore"):
-        terms = [float(c) * np.prod(np.power(point, powers)) for powers, c in curve.terms()]
+        x, y = np.array(point)
+        terms = [float(c) * x ** int(i) * y ** int(j) for (i, j), c in _scaled(curve)]
         return bool(abs(sum(terms)) <= NEARLY_ZERO * sum(map(abs, terms)))
