@@ -138,7 +138,7 @@ class FocalSets:
     @cached_property
     def nonempty(self) -> np.ndarray:
         """Which sets have a label."""
-        return self.words.any(axis=1)
+        return np.asarray(self.words.any(axis=1))
 
     def numerator(self, mask: int) -> Any:
         """The numerator of one event's weight."""

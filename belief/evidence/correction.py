@@ -11,7 +11,14 @@ import sympy
 from belief.arithmetic.reading import Number
 from belief.errors import InputTypeError, brief
 from belief.evidence.normalization import rescaled
-from belief.evidence.products import added, intersections, over_pairs, simple, unions
+from belief.evidence.products import (
+    added,
+    check_doublings,
+    intersections,
+    over_pairs,
+    simple,
+    unions,
+)
 from belief.evidence.sources import read_proportions
 from belief.focal import FocalSets
 from belief.mass import MassFunction, as_mass
@@ -66,6 +73,7 @@ def contextual_discount(model: Model, *, rates: Mapping[Any, Number]) -> MassFun
     """
     mass = as_mass(model)
     contexts, validity = _contexts(mass, rates, rest=0)
+    _check_growth(mass.focal, contexts)
     return MassFunction.unchecked(mass.frame, unions([mass.focal, *contexts]), validity)
 
 
@@ -78,6 +86,7 @@ def contextual_reinforce(model: Model, *, rates: Mapping[Any, Number]) -> MassFu
     """
     mass = as_mass(model)
     contexts, validity = _contexts(mass, rates, rest=mass.frame.full)
+    _check_growth(mass.focal.complements(), [context.complements() for context in contexts])
     return MassFunction.unchecked(mass.frame, intersections([mass.focal, *contexts]), validity)
 
 
@@ -92,9 +101,10 @@ def contextual_negate(model: Model, *, rates: Mapping[Any, Number]) -> MassFunct
     """
     mass = as_mass(model)
     contexts, validity = _contexts(mass, rates, rest=mass.frame.full)
-    focal = mass.focal
-    for context in contexts:
-        focal = over_pairs(focal, context.complements(), np.bitwise_xor)
+    focal, reversals = mass.focal, [context.complements() for context in contexts]
+    _check_growth(focal, reversals)
+    for reversal in reversals:
+        focal = over_pairs(focal, reversal, np.bitwise_xor)
     return MassFunction.unchecked(mass.frame, focal, validity)
 
 
@@ -108,3 +118,13 @@ def _contexts(
     shares, validity = read_proportions(given, mass.validity, "A rate")
     size = len(mass.frame)
     return [simple(size, m, shares.take([i]), rest) for i, m in enumerate(masks)], validity
+
+
+def _check_growth(focal: FocalSets, additions: list[FocalSets]) -> None:
+    """Refuse early: each addition that may bring a label that nothing else brings doubles a set."""
+    once, twice = int(focal.masks[focal.sizes.argmin()]), 0
+    for addition in additions:
+        twice |= once & max(addition.pairs)
+        once |= max(addition.pairs)
+    doublings = sum(len(part) == 2 and max(part.pairs) & ~twice != 0 for part in additions)
+    check_doublings(focal.size, doublings, "This correction", "Use fewer contexts.")

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeAlias
 
+import numpy as np
 import sympy
 
 from belief.arithmetic.reading import Number
-from belief.arithmetic.scaled import ScaledArray
+from belief.arithmetic.scaled import ScaledArray, concatenate
 from belief.budget import Limit
 from belief.errors import InputError, brief
 from belief.evidence.irrational import in_base, log_sum, read_base
@@ -122,12 +123,15 @@ def _totals(focal: FocalSets, meeting: bool) -> ScaledArray:
     if focal.size <= OBJECT_TABLE_LABELS.value and focal.size << focal.size < count**2:
         beliefs = subset_totals(focal.table)
         return 1 - beliefs.take(full ^ focal.masks) if meeting else beliefs.take(focal.masks)
-    SET_COMPARISONS.check(count**2 * word_count(focal.size), "This entropy")
-    masks = progress(focal.masks.tolist(), "focal sets")
+    single = focal.sizes == 1  # its plausibility is in the contour, and its belief is its mass
+    SET_COMPARISONS.check(count * int((~single).sum()) * word_count(focal.size), "This entropy")
+    masks = progress(focal.masks[~single].tolist(), "focal sets")
     picks = (focal.meeting(mask) if meeting else ~focal.meeting(full ^ mask) for mask in masks)
-    return ScaledArray.over(
-        [focal.weights.total_numerator(pick) for pick in picks], focal.denominator
-    )
+    sums = [focal.weights.total_numerator(pick) for pick in picks]
+    ones = focal.select(single)
+    own = ones.sums_by_set(_contour(focal)) if meeting else ones.weights
+    totals = concatenate([ScaledArray.over(sums, focal.denominator), own])
+    return totals.take(np.argsort(np.argsort(single, kind="stable")))
 
 
 _KINDS: dict[str, Callable[[FocalSets], Terms]] = {

@@ -36,23 +36,30 @@ def intersections(focals: Sequence[FocalSets]) -> FocalSets:
 
     A run of sources is folded until its product has half as many sets as they have together, and
     then the runs are combined in the same way. That is a fold while the sets multiply, and a
-    balanced tree where only the numbers grow.
+    balanced tree where only the numbers grow. A run that outgrows the one before joins it, because
+    small sets there may keep the product small; so the source with the smallest sets goes first.
     """
+    if len(focals) > 2 and focals[0].size > STACKED_LABELS:
+        first = min(range(len(focals)), key=lambda place: _widest(focals[place]))
+        focals = [focals[first], *focals[:first], *focals[first + 1 :]]
     while len(focals) > 1:
         runs: list[FocalSets] = []
-        absorbed, table_cost = 0, _table_cost(focals)
+        absorbed: list[int] = []
+        is_open, table_cost = False, _table_cost(focals)
         for place, focal in enumerate(progress(focals, "sources")):
-            if not absorbed:
+            if not is_open:
                 runs.append(focal)
-                absorbed = _count(focal)
+                absorbed.append(_count(focal))
+                is_open = True
                 continue
             left = len(focals) - place
             if _pair_cost(runs[-1], focal) * left > table_cost * (len(runs) + left + 1):
                 return _by_commonalities([*runs, *focals[place:]])
             runs[-1] = by_pairs(runs[-1], focal)
-            absorbed += len(focal)
-            if absorbed + 2 >= 2 * len(runs[-1]):
-                absorbed = 0
+            absorbed[-1] += len(focal)
+            while len(runs) > 1 and len(runs[-1]) > 2 * max(len(runs[-2]), FEW_SETS):
+                runs[-2:], absorbed[-2:] = [by_pairs(*runs[-2:])], [sum(absorbed[-2:])]
+            is_open = absorbed[-1] + 2 < 2 * len(runs[-1])
         focals = runs
     return focals[0]
 
@@ -125,6 +132,11 @@ def added(parts: Sequence[FocalSets], positive: bool = False) -> FocalSets:
     return FocalSets.merging(parts[0].size, words, weights, positive=positive)
 
 
+def check_doublings(size: int, count: int, job: str, remedy: str) -> None:
+    """Refuse a job whose result has at least 2^count focal sets, if those are too many to hold."""
+    FOCAL_WORDS.check((word_count(size) + 10) << count, job, remedy)
+
+
 def placed(size: int, masks: Sequence[int], weights: ScaledArray) -> FocalSets:
     """Weights on a list of masks, which may repeat."""
     FOCAL_WORDS.check(len(masks) * word_count(size), "Holding these focal sets")
@@ -190,8 +202,15 @@ def _count(focal: FocalSets) -> int:
     return int(np.count_nonzero(focal.table.numerators)) if focal.has_table else len(focal)
 
 
+def _widest(focal: FocalSets) -> int:
+    """The most labels in a focal set, or a bound on that for a table."""
+    if focal.has_pairs:
+        return max(map(int.bit_count, focal.pairs), default=0)
+    return focal.size if focal.has_table else int(focal.sizes.max(initial=0))
+
+
 def _many_singletons(focal: FocalSets) -> bool:
-    return len(focal) > FEW_SETS and 2 * np.count_nonzero(focal.sizes == 1) > len(focal)
+    return len(focal) > FEW_SETS and 2 * int(np.count_nonzero(focal.sizes == 1)) > len(focal)
 
 
 def _singletons_apart(first: FocalSets, second: FocalSets) -> FocalSets:

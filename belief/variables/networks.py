@@ -55,7 +55,8 @@ def marginals(
     (7/10, 7/10)
     """
     masses, domains = _read_sources(sources)
-    asked = [queries] if isinstance(queries, str) else list(domains if queries is None else queries)
+    given: Any = domains if queries is None else queries
+    asked = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     groups = [[query] if queries is None else read_names(query, domains) for query in asked]
     keys = [
         tuple(group) if isinstance(query, list | set) else query

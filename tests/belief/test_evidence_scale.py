@@ -97,3 +97,35 @@ def test_large_events():
     for event in ([1, 1000], [1, [2]]):
         with pytest.raises(belief.LabelError, match="Unknown label"):
             m.belief(event)
+
+
+def test_contexts_that_would_explode_are_refused():
+    labels = frozenset(range(40))
+    own = dict.fromkeys(labels, 0.1)
+    others = {labels - {label}: 0.1 for label in labels}
+    for correct, event, rates in [
+        (belief.contextual_discount, {0}, own),
+        (belief.contextual_reinforce, labels, others),
+        (belief.contextual_negate, {0}, others),
+    ]:
+        with pytest.raises(belief.LimitError, match="fewer contexts"):
+            correct(belief.categorical(range(40), event), rates=rates)
+    assert len(belief.contextual_discount(belief.vacuous(range(40)), rates=own)) == 1
+
+
+@pytest.mark.parametrize("kind", ["dissonance", "confusion"])
+def test_entropies_of_many_labels(kind):
+    assert belief.entropy(belief.bayesian([1] * 2**14, normalize=True), kind) == 14
+
+
+@pytest.mark.parametrize("place", [0, 30, 80])
+@pytest.mark.parametrize("labels", [2, 80])
+def test_a_prior_keeps_evidence_against_each_label_small(place, labels):
+    against = [
+        belief.simple_support(range(80), set(range(80)) - {i}, Fraction(1, i + 2))
+        for i in range(80)
+    ]
+    against.insert(place, belief.bayesian([i < labels for i in range(80)], normalize=True))
+    left = [Fraction(i + 1, i + 2) * (i < labels) for i in range(80)]
+    with belief.limits(focal_words=10**6):
+        assert belief.dempster(against) == belief.bayesian(left, normalize=True)

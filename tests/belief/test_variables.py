@@ -187,6 +187,8 @@ def test_bad_networks_are_refused():
         belief.marginal([yes, no, other], "v")
     with pytest.raises(belief.LabelError, match="zz"):
         belief.marginal([yes], "zz")
+    with pytest.raises(belief.LabelError, match="7"):
+        belief.marginals([yes], 7)
     with pytest.raises(belief.FrameMismatchError, match="'v'"):
         belief.marginal([other, source({"v": BINARY}, "v")], "v")
     with pytest.raises(belief.InputError, match=r"Frame\.product"):
