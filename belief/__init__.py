@@ -1,6 +1,6 @@
 """Mass functions and capacities, exact and symbolic."""
 
-from belief import capacities, evidence, io, variables
+from belief import capacities, evidence, variables
 from belief.arithmetic.reading import number
 from belief.budget import limits
 from belief.capacities import *
@@ -18,7 +18,10 @@ from belief.errors import (
 )
 from belief.evidence import *
 from belief.frame import Frame
-from belief.io import *
+from belief.io import files, plots, tables
+from belief.io.files import *
+from belief.io.plots import *
+from belief.io.tables import *
 from belief.mass import MassFunction
 from belief.model import Model
 from belief.set_function import SetFunction
@@ -47,4 +50,6 @@ __all__ = [
 __all__ += capacities.__all__
 __all__ += evidence.__all__
 __all__ += variables.__all__
-__all__ += io.__all__
+__all__ += files.__all__
+__all__ += plots.__all__
+__all__ += tables.__all__

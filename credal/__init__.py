@@ -1,7 +1,7 @@
 """Credal sets, exact and with certificates."""
 
 from belief.budget import limits
-from credal import approximation, decision, entropy, io, research
+from credal import approximation, decision, entropy, research
 from credal.approximation import *
 from credal.assessments import Assessment, Assessments, expectation, probability
 from credal.bets import SureLossError
@@ -18,7 +18,10 @@ from credal.credal_set import CredalSet, core, lower_envelope
 from credal.decision import *
 from credal.dilation import check_dilation
 from credal.entropy import *
-from credal.io import *
+from credal.io import files, plots, tables
+from credal.io.files import *
+from credal.io.plots import *
+from credal.io.tables import *
 from credal.operations import convex_hull, extend, image, intersection, marginalize, mixture
 from credal.products import independent_natural_extension, marginal_extension, strong_product
 from credal.research import *
@@ -57,5 +60,7 @@ __all__ = [
 __all__ += approximation.__all__
 __all__ += decision.__all__
 __all__ += entropy.__all__
-__all__ += io.__all__
+__all__ += files.__all__
+__all__ += plots.__all__
+__all__ += tables.__all__
 __all__ += research.__all__

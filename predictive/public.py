@@ -16,8 +16,8 @@ from predictive.confidence import confidence_region
 from predictive.counts import Counts
 from predictive.dirichlet.joint import dirichlet_density, likelihood, maximum_likelihood
 from predictive.dirichlet.model import ImpreciseDirichlet
-from predictive.io import files, tables
-from predictive.io.files import *
+from predictive.io import tables  # noqa: F401 (it registers the tables of predictions)
+from predictive.io.files import dumps, load, loads, read, read_counts, save, write, write_counts
 from predictive.io.plots import plot_cdf, plot_contours, plot_coverage, plot_density, plot_validity
 from predictive.methods.aregui_denoeux import aregui_denoeux
 from predictive.methods.conformal import conformal
@@ -47,12 +47,15 @@ __all__ = [
     "dempster_polytopes",
     "denoeux",
     "dirichlet_density",
+    "dumps",
     "error_rate",
     "expected_imprecision",
     "expected_set_size",
     "idm",
     "likelihood",
     "limits",
+    "load",
+    "loads",
     "maximum_likelihood",
     "npi",
     "plot_cdf",
@@ -61,10 +64,13 @@ __all__ = [
     "plot_density",
     "plot_validity",
     "prediction_im",
+    "read",
+    "read_counts",
     "relative_likelihood",
+    "save",
     "vacuous_mixture",
     "worst_coverage",
     "worst_error_rate",
+    "write",
+    "write_counts",
 ]
-__all__ += files.__all__
-__all__ += tables.__all__

@@ -16,6 +16,7 @@ from belief.frame import Frame, Label
 from belief.io.files import parse_event
 from belief.io.tables.cells import Cell, EventCell, Phrase, Table
 from belief.io.tables.models import notes_of
+from belief.io.tables.subjects import Request
 from belief.io.tables.verdicts import sentence
 from belief.model import Model
 from predictive.io.command import inputs
@@ -97,10 +98,10 @@ def _tables(
     title: Cell = "Natural extension"
     if given is not None:
         title = Phrase("Regular" if regular else "Natural", " extension, given ", EventCell(given))
-    notes = list(notes_of(model))
+    frame, notes = model.frame, list(notes_of(model))
     has_gambles = any(query.gamble is not None for query in queries)
-    if has_gambles:
-        notes.append(Phrase("Gambles are in the order ", EventCell(tuple(model.frame)), "."))
+    # A file that never names an outcome leaves it out, which the reader should notice.
+    notes.append(Phrase("The outcomes are ", Request(glance=True).event(frame, frame.full), "."))
     header = ["event or gamble" if has_gambles else "event", "lower", "upper"]
     bounds = Table(title, header, [[q.cell, q.lower, q.upper] for q in queries], notes)
     return [bounds, *[Table(None, ["proof"], [[sentence(p)] for p in proofs])] * bool(proofs)]

@@ -21,6 +21,8 @@ def as_json(data: Any) -> str:
 def _plain(value: Any) -> Any:
     if value is None or isinstance(value, bool | int | str):
         return value
+    if value is sympy.true or value is sympy.false:
+        return bool(value)
     if isinstance(value, sympy.Expr):
         return {"exact": SourcePrinter().doprint(value), "decimal": _decimal(value)}
     if isinstance(value, sympy.Basic):
