@@ -1,9 +1,9 @@
 """Builds the manual: `sphinx-build -W docs docs/_build`."""
 
-from importlib.metadata import version
+from importlib import metadata
 
 project = "credalkit"
-release = version(project)
+release = metadata.version(project)
 copyright = "the credalkit authors"
 extensions = ["myst_parser", "sphinx.ext.autodoc"]
 exclude_patterns = ["_build"]
