@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from typing import TypedDict
@@ -95,8 +95,10 @@ class Truths:
     @classmethod
     def on_grid(cls, categories: int | Sequence[Label], steps: int) -> Truths:
         """Every distribution whose chances are multiples of `1/steps`."""
-        labelled = hasattr(categories, "__iter__")
-        frame = Frame(categories if labelled else range(read_whole(categories, "categories", 1)))
+        labelled = isinstance(categories, Iterable)
+        if not isinstance(categories, Iterable):
+            categories = range(read_whole(categories, "categories", 1))
+        frame = Frame(categories)
         steps = read_whole(steps, "steps", 1)
         points = _count_of_vectors(steps, len(frame))
         AUDIT_SAMPLES.check(points, "This grid, with a sample a point,", "Use fewer steps.")

@@ -88,7 +88,7 @@ def _table_lies_below(model: Model, thetas: ScaledArray) -> np.ndarray:
     table, size = model.to_capacity().table, len(model.frame)
     members = membership(np.arange(1 << size), size).T.astype(np.int64)
     chances = thetas.linear(lambda rows: rows @ members, size)
-    return ~_is_positive(table - chances).any(axis=1)
+    return np.asarray(~_is_positive(table - chances).any(axis=1))
 
 
 def _lies_below(model: Model, theta: ScaledArray) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -40,7 +39,7 @@ def read_hits(hits: Any, draws: int) -> frozenset[int]:
     """One number of hits or a collection of them, each from 0 to `draws`."""
     DRAWS.check(draws, "An exact chance of future draws")
     read = set()
-    several = isinstance(hits, Iterable) and not isinstance(hits, str) and getattr(hits, "ndim", 1)
+    several = np.iterable(hits) and not isinstance(hits, str)
     for given in hits if several else [hits]:
         count = read_whole(given, "A number of hits")
         if count > draws:
@@ -83,7 +82,7 @@ def _contenders(
     balls = {}
     with ctx.workprec(_BITS):
         for shape in dict.fromkeys(shapes):
-            top, bottom = _fraction(*map(ball, shape), draws, hits)
+            top, bottom = _fraction(ball(shape[0]), ball(shape[1]), draws, hits)
             balls[shape] = top / bottom
         ceiling = min(chance.upper() for chance in balls.values())
         floor = max(chance.lower() for chance in balls.values())
@@ -129,7 +128,8 @@ def _chance(shape: Shape, draws: int, hits: frozenset[int]) -> sympy.Expr:
     if 2 * len(hits) > draws + 1:
         return 1 - _chance(shape, draws, frozenset(range(draws + 1)) - hits)
     if a.is_Rational and b.is_Rational:
-        top, bottom = _fraction(*rationals(shape, _WANTED), draws, hits)
+        first, second = rationals(shape, _WANTED)
+        top, bottom = _fraction(first, second, draws, hits)
         return to_sympy(top / bottom)
     POLYNOMIAL_DRAWS.check(draws, "A formula for the chance of these hits")
     terms = (sympy.binomial(draws, h) * rising(a, h) * rising(b, draws - h) for h in sorted(hits))

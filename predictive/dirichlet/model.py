@@ -305,7 +305,7 @@ class ImpreciseDirichlet(Parametric):
 def _read_strength(s: Any) -> Bounds:
     if isinstance(s, sympy.Interval):
         s = s.start, s.end
-    if isinstance(s, tuple | list) or getattr(s, "ndim", 0):
+    if isinstance(s, tuple | list) or getattr(s, "ndim", 0) > 0:
         if len(s) != 2:
             raise InputError(f"s is a number or a pair (least, most), not {brief(s)}.")
         return Bounds(*map(number, s))

@@ -134,7 +134,7 @@ def _sweeps(
     polytopes = _exact_draw(counts, chains, random)
     backwards = polytopes.transpose(0, 2, 1)
     for _ in progress(range(sweeps), "Gibbs sweeps"):
-        for category in np.flatnonzero(counts):
+        for category in np.flatnonzero(counts).tolist():
             # The other categories' points allow any point that has this category under the θ
             # with the largest share for it.
             polytopes[:, category] = np.inf
@@ -158,12 +158,12 @@ def _exact_draw(counts: list[int], chains: int, random: np.random.Generator) -> 
     polytopes[:, range(size), range(size)] = 1
     if not len(seen):
         return polytopes
-    root = seen[0]
+    root = int(seen[0])
     theta = random.standard_gamma(np.add(counts, np.arange(size) == root), (chains, size))
     theta /= theta.sum(axis=1, keepdims=True)
     parents = _random_trees(theta[:, seen], random)
     polytopes[:, root] = _least_ratios(theta, root, counts[root], random)
-    for place, category in enumerate(seen[1:], 1):
+    for place, category in enumerate(seen[1:].tolist(), 1):
         # Lying on a border biases a point's size: one more unit of shape.
         ratios = _least_ratios(theta, category, counts[category] + 1, random)
         tight = np.arange(chains), seen[parents[:, place]]

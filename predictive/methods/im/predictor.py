@@ -31,7 +31,7 @@ from predictive.prediction import Bounds, Prediction
 _METHOD = "The prediction IM"
 _GRID = 10**12
 _ACCURACY = sympy.Rational(1, 10**9)
-_STEPS_IN_TEN_SECONDS = 4 * 10**8
+_STEPS_IN_TEN_SECONDS = 45 * 10**7
 
 _VALID = (
     "for independent observations from any one distribution and every α, the next one falls "

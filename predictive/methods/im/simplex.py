@@ -136,7 +136,7 @@ class SimplexSearch:
 
 def _count_vectors(total: int, size: int) -> np.ndarray:
     """Every vector of `size` counts with this total, one a row."""
-    vectors = np.array([[total]], dtype=np.int16 if total < 2**15 else np.int64)
+    vectors: np.ndarray = np.array([[total]], dtype=np.int16 if total < 2**15 else np.int64)
     for _ in range(size - 1):
         choices = vectors[:, -1].astype(np.int64) + 1
         taken = np.arange(choices.sum()) - (choices.cumsum() - choices).repeat(choices)
