@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import itertools
 from collections.abc import Hashable, Iterable, Iterator, KeysView, Mapping, ValuesView
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -199,8 +200,9 @@ class Assessments(Parametric):
         lower, upper = (None, -bound) if self.flipped[row] else (bound, None)
         given = None if mask == self.frame.full else self.frame.event(mask)
         if set(values) <= {0, 1}:
-            event = frozenset(x for x, value in zip(self.frame, values, strict=True) if value)
-            return Assessment(event, None, lower, upper, given)
+            event = frozenset(itertools.compress(self.frame, values))
+            if event not in self.frame:  # or else it would be read as that one label
+                return Assessment(event, None, lower, upper, given)
         return Assessment(None, values, lower, upper, given)
 
     def take(self, rows: Any) -> Self:

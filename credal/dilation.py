@@ -60,7 +60,8 @@ def check_dilation(
 
     If not `strict`, no bound may move inward and one has to move. Cells are conditioned on by the
     natural rule, or the `regular` one. The certificate holds all the bounds, and the witness those
-    of the cells at fault. It costs two conditional bounds a cell, and takes symbols where they do.
+    of the cells at fault. It costs two conditional bounds a cell, and takes symbols where they do;
+    but `verify()` cannot recheck a set of rules that hold symbols, and raises.
 
     >>> import credal
     >>> tosses = [[0.5, 0, 0, 0.5], [0, 0.5, 0.5, 0]]  # two fair coins, of unknown dependence

@@ -21,6 +21,7 @@ from credal.polyhedra.integers import narrowed, over_one_denominator, primitive
 Point: TypeAlias = tuple[sympy.Expr, ...]
 
 VERTEX_CELLS = Limit("vertex_cells", 50_000_000, "coordinates", "credal")
+SIFTED_POINTS = Limit("sifted_points", 200_000, "linear programs", "credal")
 SHOWN_VERTICES = 12
 _ROWS_AT_ONCE = 4096
 
@@ -54,6 +55,7 @@ class Vertices(Displayed, Frozen, Sequence[Point]):
 
     def extreme(self) -> Vertices:
         """Those that are no mixture of the others, each once."""
+        SIFTED_POINTS.check(len(self), "Finding the extreme points", "Bounds need no vertices.")
         return Vertices(self.numerators[extreme_points(self.numerators, self.denominators)])
 
     def distinct(self) -> Vertices:

@@ -11,6 +11,9 @@ from flint import fmpq
 from belief.arithmetic.reading import to_sympy
 from belief.arithmetic.scaled import ScaledArray
 from belief.progress import progress
+from credal.assessments import Assessments
+from credal.forms.form import Form
+from credal.forms.structure import closed_form
 from credal.polyhedra import Optimal
 from credal.system import Layers, System
 from credal.vertices import Vertices, from_integers, integers
@@ -48,6 +51,8 @@ def attaining_chains(system: System, base: Layers) -> tuple[Vertices, ...] | int
     `base` is `system.layers(0)`, for assessments that avoid loss.
     """
     stated, chains = system.assessments, []
+    if closed := closed_form(stated):
+        return _attaining_points(stated, closed)
     rest = base.points if stated.is_conditional else ()
     for mask in progress(dict.fromkeys(stated.given.tolist()), "Conditioning events"):
         rows = np.flatnonzero(stated.given == mask)
@@ -66,6 +71,19 @@ def attaining_chains(system: System, base: Layers) -> tuple[Vertices, ...] | int
                 return row
             points[id(best.scaled_point[0])] = best.scaled_point
         chains += [Vertices.of([*before, from_integers(*p), *rest]) for p in points.values()]
+    return tuple(chains)
+
+
+def _attaining_points(stated: Assessments, closed: Form) -> tuple[Vertices, ...] | int:
+    chains, waiting = [], np.ones(len(stated.bounds), dtype=bool)
+    for row in progress(range(len(waiting)), "Attaining the bounds"):
+        if waiting[row]:
+            point = closed.minimizer(stated.gambles.take(row))
+            means = stated.gambles.bilinear(point, np.matmul, closed.size)
+            waiting &= (means - stated.bounds).nonzero()
+            if waiting[row]:
+                return row
+            chains.append(Vertices.of([point]))
     return tuple(chains)
 
 

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import reduce
 from operator import add
 
@@ -15,11 +14,8 @@ import numpy as np
 import sympy
 
 from belief.arithmetic.scaled import ScaledArray
-from belief.errors import LimitError
 from belief.frame import Frame
 from belief.masks import from_membership, mask_array, membership, positions
-from credal.forms import probing
-from credal.forms.conditioned import PROBED_LABELS
 from credal.forms.core import Core
 from credal.forms.form import Form, Values
 from credal.forms.product import choices_of_vertices
@@ -85,12 +81,7 @@ class Compound(Form):
     def list_vertices(self) -> Vertices:
         if self.two_monotone and self.size <= TABLE_LABELS:
             return Core(self.to_capacity()).vertices
-        if self._one_to_one:
-            return self._sums()
-        if self.size > PROBED_LABELS:
-            with suppress(LimitError):  # the result may have far fewer vertices than its parts
-                return self._sums().extreme()
-        return probing.vertices(self.minimizer, self.size)
+        return self._sums() if self._one_to_one else self.mapped_vertices(self._sums)
 
     def iterate_vertices(self) -> Iterator[Point]:
         return self._each_sum() if self._one_to_one else super().iterate_vertices()

@@ -10,16 +10,13 @@ import sympy
 
 from belief.arithmetic import signs
 from belief.arithmetic.scaled import ScaledArray, concatenate
-from belief.errors import LimitError, UndecidedError, brief
+from belief.errors import UndecidedError, brief
 from belief.masks import from_membership, positions
-from credal.forms import probing
 from credal.forms.constraints import Constraints
 from credal.forms.form import Form, Values
 from credal.forms.hull import Hull
 from credal.polyhedra.fractional import minimum_ratio
 from credal.vertices import Vertices, integers
-
-PROBED_LABELS = 6  # past this, the hulls on the way have too many facets
 
 
 class Conditioned(Form):
@@ -103,14 +100,7 @@ class Conditioned(Form):
         return inside / (inside + against) if against else sympy.S.One
 
     def list_vertices(self) -> Vertices:
-        if self.possible.bit_count() > PROBED_LABELS:
-            try:
-                updated = (ScaledArray(self.source.vertices.numerators) * self.likelihood).reduced()
-            except LimitError:
-                pass  # the update may have far fewer vertices than the prior
-            else:
-                return Vertices.of([updated.take(updated.nonzero().any(axis=1))]).extreme()
-        return probing.vertices(self.minimizer, self.size)
+        return self.mapped_vertices(self._updated_vertices)
 
     def relaxed(self, mask: int) -> Form:
         prior = self.prior.relaxed(self.possible & mask)
@@ -132,6 +122,11 @@ class Conditioned(Form):
     @cached_property
     def _is_event(self) -> bool:
         return len(set(self.likelihood.values()) - {0}) == 1
+
+    def _updated_vertices(self) -> Vertices:
+        source, likelihood = self._flattened
+        updated = (ScaledArray(source.vertices.numerators) * likelihood).reduced()
+        return Vertices.of([updated.take(updated.nonzero().any(axis=1))])
 
     def _candidates(self, gamble: ScaledArray) -> list[ScaledArray]:
         """Distributions of the prior among which one has the least update, if that is not the top.

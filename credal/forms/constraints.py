@@ -55,31 +55,35 @@ class Constraints(Form):
         return Constraints(self.assessments.with_bounds(bounds, validity))
 
     def minimizer(self, gamble: ScaledArray) -> ScaledArray:
+        if self.closed:
+            return self.closed.minimizer(gamble)
         return from_integers(*self.system.minimize(gamble).scaled_point)
 
     def lower_expectation(self, gamble: ScaledArray) -> sympy.Expr:
         if not self.is_rational:
             return self.system.parametric.minimum(gamble.values(), self.validity)
-        if gamble.is_rational:
+        if gamble.is_rational and not self.closed:
             return to_sympy(self.system.minimize(gamble).value)
         return super().lower_expectation(gamble)
 
     def lower_table(self) -> ScaledArray:
         if not self.is_rational:
             return super().lower_table()
+        if self.closed:
+            return self.closed.lower_table()
         check_cells(1 << self.size, self.size)
         events = membership(np.arange(1 << self.size), self.size).astype(np.int8)
         outcomes = self.system.program.minimize_each(events)
         return ScaledArray.of(o.value for o in outcomes if isinstance(o, polyhedra.Optimal))
 
     def list_vertices(self) -> Vertices:
-        if self._closed:
-            return self._closed.vertices
+        if self.closed:
+            return self.closed.vertices
         return Vertices(polyhedra.generators(self.polyhedron).numerators)
 
     def iterate_vertices(self) -> Iterator[Point]:
-        if self._closed:
-            return self._closed.iterate_vertices()
+        if self.closed:
+            return self.closed.iterate_vertices()
         return (tuple(map(to_sympy, p)) for p in polyhedra.iterate_vertices(self.polyhedron))
 
     def dimension(self) -> int:
@@ -94,7 +98,8 @@ class Constraints(Form):
         return Constraints(self.assessments.take(self.system.layers(mask).binding))
 
     @cached_property
-    def _closed(self) -> Form | None:
+    def closed(self) -> Form | None:
+        """The same rational set in a form that needs no linear program, if there is one."""
         return closed_form(self.assessments)
 
     def _where_feasible(self) -> Constraints:

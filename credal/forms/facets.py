@@ -8,13 +8,18 @@ import numpy as np
 
 from belief.arithmetic.scaled import ScaledArray
 from credal.assessments import Assessment, Assessments
+from credal.forms.constraints import Constraints
 from credal.forms.form import Form
+from credal.forms.intervals import Intervals
 from credal.polyhedra import Polyhedron, essential_rows, implicit_equalities
 from credal.polyhedra.integers import to_flint
 
 
 def facets(form: Form) -> tuple[Assessment, ...]:
     """Independent equalities that, with the total, give the affine hull; then one rule a facet."""
+    closed = form.closed if isinstance(form, Constraints) else form
+    if isinstance(closed, Intervals):
+        return _facets_of_intervals(closed)
     given, size = form.polyhedron, form.size
     rows = np.vstack([given.rows[-1:], np.eye(size, dtype=np.int64), given.rows[:-1]])
     bounds = [1, *[0] * size, *given.bounds[:-1]]
@@ -32,6 +37,22 @@ def facets(form: Form) -> tuple[Assessment, ...]:
         *(replace(rule, lower=b, upper=b) for rule, b in zip(rules, fixed, strict=True)),
         *(_rule(form, rows[row], bounds[row]) for row in inequalities),
     )
+
+
+def _facets_of_intervals(form: Intervals) -> tuple[Assessment, ...]:
+    """A label's bound is a facet if the other labels can still move once it is reached."""
+    lower, upper = form.reachable
+    widths = upper - lower
+    free = widths.nonzero()
+    fixed = np.flatnonzero(~free)[: form.size - 1].tolist()
+    rules = [Assessment(frozenset([form.frame[i]]), None, lower[i], lower[i]) for i in fixed]
+    above, below, is_segment = upper.total() - 1, 1 - lower.total(), free.sum() == 2
+    for i in np.flatnonzero(free).tolist():
+        if is_segment or widths[i] < above:
+            rules.append(Assessment(frozenset([form.frame[i]]), lower=lower[i]))
+        if not is_segment and widths[i] < below:
+            rules.append(Assessment(frozenset([form.frame[i]]), upper=upper[i]))
+    return tuple(rules)
 
 
 def _rule(form: Form, row: np.ndarray, bound: object) -> Assessment:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
@@ -19,7 +19,7 @@ from belief.capacity import Capacity
 from belief.errors import LimitError, UndecidedError
 from belief.expectation import increasing_order
 from belief.frame import Frame
-from belief.masks import check_table
+from belief.masks import check_table, positions
 from belief.progress import progress
 from credal.assessments import Assessments
 from credal.forms import probing
@@ -181,7 +181,31 @@ class Form(ABC):
         return self.system.program.polyhedron
 
     def dimension(self) -> int:
-        return len(probing.spanning_points(self.minimizer, self.size)) - 1
+        return len(probing.spanning_points(self._possible_minimizer, self.possible.bit_count())) - 1
+
+    def mapped_vertices(self, candidates: Callable[[], Vertices]) -> Vertices:
+        """The vertices of a set that is made from others, among some candidates or by probing.
+
+        Such a set can have far fewer vertices than its sources, so probing is tried where it can.
+        """
+        places = positions(self.possible)
+        if len(places) > probing.FEW_LABELS:
+            try:
+                return candidates().extreme()
+            except LimitError:
+                if self.dimension() > probing.MOST_DIMENSIONS:
+                    raise
+        found = probing.vertices(self._possible_minimizer, len(places)).numerators
+        rows = np.zeros((len(found), self.size), dtype=found.dtype)
+        rows[:, places] = found
+        return Vertices(rows)
+
+    def _possible_minimizer(self, gamble: ScaledArray) -> ScaledArray:
+        """`minimizer` for a gamble on the possible labels alone."""
+        places = positions(self.possible)
+        values = np.zeros(self.size, dtype=gamble.numerators.dtype)
+        values[places] = gamble.numerators
+        return self.minimizer(ScaledArray(values, gamble.denominator)).take(places)
 
     def contains(self, point: ScaledArray) -> bool:
         """Whether a rational distribution is in the set."""

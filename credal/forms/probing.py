@@ -15,6 +15,9 @@ from credal.vertices import Vertices, check_vertex_count, integers
 
 Minimizer: TypeAlias = Callable[[ScaledArray], ScaledArray]
 
+FEW_LABELS = 6  # up to here, probing beats sifting the candidates
+MOST_DIMENSIONS = 7  # past this, the hulls on the way have too many facets
+
 
 def spanning_points(minimizer: Minimizer, size: int) -> list[ScaledArray]:
     """Affinely independent points that span the polytope, in at most 2K calls."""

@@ -15,7 +15,7 @@ from belief.arithmetic.scaled import ScaledArray
 from belief.frame import Frame
 from belief.progress import progress
 from credal.forms.form import Form, Values
-from credal.vertices import Point, Vertices, check_vertex_count
+from credal.vertices import VERTEX_CELLS, Point, Vertices
 
 
 class Product(Form):
@@ -99,7 +99,11 @@ def choices_of_vertices(forms: Sequence[Form]) -> Iterator[list[Point]]:
 
 def _products(factors: Sequence[Form]) -> ScaledArray:
     tables = [factor.generating_points() for factor in factors]
-    check_vertex_count(math.prod(map(len, tables)), math.prod(factor.size for factor in factors))
+    VERTEX_CELLS.check(
+        math.prod(map(len, tables)) * math.prod(factor.size for factor in factors),
+        "Multiplying the vertices of the factors of a strong product",
+        "Use fewer factors; to see the vertices one at a time, use `iterate_vertices()`.",
+    )
     table = ScaledArray(np.ones((1, 1), dtype=np.int64))
     for points in tables:
         table = table.bilinear(points, np.kron)

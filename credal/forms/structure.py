@@ -24,12 +24,10 @@ def closed_form(stated: Assessments) -> Form | None:
     """
     frame, size = stated.frame, len(stated.frame)
     rows, scale = integers(stated.gambles)
+    rows = ScaledArray(rows).room(2)
     least = rows.min(axis=1, keepdims=True)
     events = rows != least
-    if (
-        stated.is_conditional
-        or (rows.astype(object) - least)[events].tolist().count(scale) < events.sum()
-    ):
+    if stated.is_conditional or ((rows - least)[events] != scale).any():
         return None
     gaps = stated.bounds - ScaledArray(least[:, 0], scale)
     numerators, whole = integers(concatenate([gaps, ScaledArray.over([1])]))

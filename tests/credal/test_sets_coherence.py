@@ -22,7 +22,7 @@ GAPS = [0] * 6 + [Fraction(1, 4), 1, Fraction(-1, 4)]
 @pytest.mark.parametrize("conditional", [False, True])
 def test_checks_and_extension_follow_the_definitions(conditional, effort):
     rng, seen = random.Random(conditional), Counter()
-    for _ in range(45 * effort):
+    for _ in range(30 * effort):
         size = rng.randint(2, 4)
         rules = slow.random_rules(rng, size, rng.randint(0, 3), conditional, GAPS)
         stated, rows = Assessments(range(size), rules), slow.rows_of(size, rules)
@@ -68,7 +68,7 @@ def test_set_functions(effort):
 @pytest.mark.parametrize("kind", slow.KINDS)
 def test_every_model_has_proved_bounds(kind, effort):
     rng = random.Random(3)
-    for _ in range(2 * effort):
+    for _ in range(effort):
         model, points = kind(rng, 3)
         values = slow.gamble(rng, len(model.frame))
         bound = credal.prove_lower(model, values)

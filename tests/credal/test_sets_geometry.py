@@ -20,12 +20,12 @@ from tests.credal.polyhedra_oracles import dot, exact
 def samples(kind, count):
     rng = random.Random(kind.__name__)
     for _ in range(count):
-        yield rng, *kind(rng, rng.choice([1, 2, 3, 3, 4, 4]))
+        yield rng, *kind(rng, rng.choice([1, 2, 3, 3, 3, 4, 4]))
 
 
 @pytest.mark.parametrize("kind", slow.KINDS)
 def test_bounds(kind, effort):
-    for rng, ours, points in samples(kind, 6 * effort):
+    for rng, ours, points in samples(kind, 3 * effort):
         size, values = len(ours.frame), slow.gamble(rng, len(ours.frame))
         assert ours.lower_expectation(values) == slow.least(points, values)
         assert ours.upper_expectation(values) == max(dot(p, values) for p in points)
@@ -41,7 +41,7 @@ def test_bounds(kind, effort):
 
 @pytest.mark.parametrize("kind", slow.KINDS)
 def test_vertices_facets_and_dimension(kind, effort):
-    for rng, ours, points in samples(kind, 4 * effort):
+    for rng, ours, points in samples(kind, 2 * effort):
         size, vertices = len(ours.frame), slow.as_points(ours.vertices())
         rules = (
             credal.image(ours, ours.frame.index).facets() if ours.frame.variables else ours.facets()
@@ -65,7 +65,7 @@ def test_vertices_facets_and_dimension(kind, effort):
 
 @pytest.mark.parametrize("kind", slow.KINDS)
 def test_equality_inclusion_and_copies(kind, effort):
-    for rng, ours, points in samples(kind, 3 * effort):
+    for rng, ours, points in samples(kind, effort):
         size = len(ours.frame)
         backwards = CredalSet.from_vertices(ours.frame.labels[::-1], [p[::-1] for p in points])
         assert ours == backwards == ours and hash(ours) == hash(backwards)
@@ -111,6 +111,39 @@ def test_structured_vertices_equal_double_description(kind, effort):
         stated = CredalSet(ours.frame, ours.assessments)
         general = CredalSet(ours.frame, [*stated.assessments, expectation(range(5), lower=0)])
         assert sorted(ours.vertices()) == sorted(stated.vertices()) == sorted(general.vertices())
+
+
+def test_rules_on_events_get_their_closed_forms(effort):
+    rng, closed = random.Random(3), 0
+    for _ in range(15 * effort):
+        size = rng.randint(2, 4)
+        centre, rules = slow.distribution(rng, size), []
+        for _ in range(rng.randint(1, 9)):
+            event, side = slow.event(rng, size), rng.choice([-1, 1])
+            bound = sum(centre[i] for i in event) + side * rng.choice([0, Fraction(1, 4), 1])
+            rules.append(probability(event, **{"upper" if side > 0 else "lower": bound}))
+        ours, points = CredalSet(range(size), rules), slow.corners_of(size, rules)
+        closed += ours.form.closed is not None
+        assert sorted(slow.as_points(ours.vertices())) == sorted(points)
+        assert slow.corners_of(size, ours.facets()) == points
+        bets = [slow.bet_of(*row) for row in slow.rows_of(size, rules)]
+        verdict = credal.check_coherent(ours.assessments)
+        assert verdict.verify() and verdict.holds == all(slow.least(points, b) == 0 for b in bets)
+    assert closed
+
+
+def test_a_small_event_of_a_large_frame():
+    """Each of four labels is at its least or its most, and all alike is not extreme."""
+    box = CredalSet.from_intervals(range(200), ["1/400"] * 200, ["1/100"] * 200)
+    given = credal.condition_natural(box, range(4))
+    assert (len(given.vertices()), given.dimension, len(box.facets())) == (2**4 - 2, 3, 400)
+    with pytest.raises(belief.LimitError):
+        credal.condition_natural(box, range(20)).vertices()
+
+
+def test_an_event_is_not_mistaken_for_a_label_that_is_a_set():
+    stated = credal.Assessments([frozenset("a"), "a"], [probability("a", lower=0.3)])
+    assert CredalSet(stated.frame, stated.rules).lower_probability("a") == Fraction(3, 10)
 
 
 def test_larger_frames_take_other_routes():

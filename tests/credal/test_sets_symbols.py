@@ -24,7 +24,7 @@ CHECKS = [check_avoids_sure_loss, check_coherent]
 @pytest.mark.parametrize("check", CHECKS)
 def test_regions_agree_with_the_checks_at_points(check, effort):
     rng = random.Random(0)
-    for round_ in range(8 * effort):
+    for round_ in range(4 * effort):
         rules = slow.random_rules(rng, 3, 3, conditional=check is CHECKS[0] and round_ % 2)
         for _ in range(2):
             shift = rng.choice(

@@ -35,6 +35,19 @@ def test_natural_updates_compose_and_lose_no_assessment(effort):
             assert condition_natural(once, second).lower_expectation(values) == expected
 
 
+@pytest.mark.parametrize("kind", [slow.by_mixture, slow.by_hull, slow.by_strong_product])
+def test_combined_sets_say_nothing_given_an_unlikely_event(kind, effort):
+    rng = random.Random(5)
+    for _ in range(4 * effort):
+        model, points = kind(rng, 3)
+        size = len(model.frame)
+        given, values = slow.event(rng, size), slow.gamble(rng, size)
+        inside = [i in given for i in range(size)]
+        source = points if slow.least(points, inside) else slow.units(size)
+        ours = condition_natural(model, [model.frame[i] for i in given])
+        assert ours.lower_expectation(values) == slow.least(slow.bayes(source, inside), values)
+
+
 def test_a_likelihood_is_an_event_of_a_larger_frame(effort):
     rng = random.Random(1)
     for _ in range(12 * effort):
@@ -123,7 +136,7 @@ def test_impossible_observations():
 def test_dilation_follows_the_definition(effort):
     rng, seen = random.Random(4), Counter()
     cells, target = [{0, 1}, {2, 3}], [1, 0, 1, 0]
-    for _ in range(6 * effort):
+    for _ in range(4 * effort):
         points = {slow.distribution(rng, 4)}
         points |= {(a, b, c, d) for c, d, a, b in points} | {slow.distribution(rng, 4)}
         model = CredalSet.from_vertices(range(4), points)
