@@ -115,6 +115,17 @@ def test_crossings_at_irrational_points(ax):
     assert points(ax, "holds point") == pytest.approx(np.array(expected))
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_terms_that_cancel_over_an_area_leave_no_speckles(sign, ax):
+    gap = sympy.Max(0, x / 3 - y / 7) + y / 7 - x / 3  # 0 where 7 x ≥ 3 y, and else positive
+    condition = gap <= 0 if sign == 1 else -gap / 5 >= 0
+    plot_region(where(condition & (gap > -1)), {x: (0, 1), y: (0, 1)}, ax=ax)
+    at = np.random.default_rng(0).uniform(0, 1, (2000, 2))
+    side = at @ [7, -3]
+    assert (shaded(ax, "holds", at) == (side > 0))[abs(side) > 0.05].all()
+    assert points(ax, "holds closed") @ [7, -3] == pytest.approx(0, abs=0.05)
+
+
 def test_long_coefficients_do_not_overflow(ax):
     slope = Rational(10**400 + 1, 10**400)
     plot_region(where((y >= slope * x) & (x < 10**400)), {x: (0, 1), y: (0, 1)}, ax=ax)

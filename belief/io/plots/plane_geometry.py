@@ -17,7 +17,7 @@ from belief.budget import Limit
 from belief.errors import InputError, brief
 
 PLOT_CURVES = Limit("plot_curve_degrees", 150, "degrees of curves in all")
-NEARLY_ZERO = 1e-9
+NEARLY_ZERO, ROUNDING = 1e-9, 1e-13
 
 
 class Plane:
@@ -44,7 +44,12 @@ class Plane:
     def value(self, factor: sympy.Expr, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         """The factor at each point; NaN where it is not real."""
         with np.errstate(all="ignore"):
-            return np.broadcast_to(np.asarray(self._functions[factor](x, y), float), np.shape(x))
+            terms = self._functions[factor](x, y)
+            total = np.broadcast_to(np.asarray(sum(terms), float), np.shape(x))
+            if factor in self._polynomials:
+                return total
+            # With Max and the like, terms can cancel over a whole area, and leave only rounding.
+            return np.where(abs(total) < ROUNDING * sum(map(abs, terms)), 0, total)
 
     def truth(
         self,
@@ -110,7 +115,13 @@ def _factored(value: sympy.Expr, symbols: Sequence[sympy.Symbol]) -> list[tuple[
     """Factors and powers whose product has the sign of `value`."""
     top, bottom = sympy.fraction(sympy.together(value.doit()))
     (x, y), parts = symbols, []
-    for side, direction in ((top, 1.0), (bottom, -1.0)):
+    for part, sense in [
+        (part, sense)
+        for whole, sense in ((top, 1), (bottom, -1))
+        for part in sympy.Mul.make_args(whole)
+    ]:
+        side, times = part.args if part.is_Pow and part.exp.is_Integer else (part, 1)
+        direction = float(sense * times)
         if (polynomial := _polynomial(side, symbols)) is None:
             parts.append((side, direction))
             continue
@@ -128,13 +139,14 @@ def _scaled(polynomial: fmpq_mpoly) -> list[tuple[tuple[int, int], fmpq]]:
 
 
 def _in_floats(value: sympy.Expr, symbols: Sequence[sympy.Symbol]) -> Callable[..., Any]:
+    """A function that gives the terms of a sum."""
     # The users' names stay out of the code that lambdify writes.
     safe = [sympy.Dummy() for _ in symbols]
     changes = {root: root.evalf() for root in value.atoms(sympy.CRootOf)}
     if value.atoms(sympy.core.function.AppliedUndef):
         raise InputError(f"{brief(value)} holds an unknown function, so it cannot be drawn.")
     changed = value.xreplace({**changes, **dict(zip(symbols, safe, strict=True))})
-    return sympy.lambdify(safe, changed, ["scipy", "numpy"])
+    return sympy.lambdify(safe, list(sympy.Add.make_args(changed)), ["scipy", "numpy"])
 
 
 def _meetings(first: fmpq_mpoly, second: fmpq_mpoly, axis: int) -> list[float]:

@@ -138,13 +138,14 @@ class _Picture:
                 for (low, _), cell, shift in zip(shown, self.cell, _SHIFTS, strict=True)
             )
         )
-        self.lines: list[tuple[sympy.Expr, Any]] = [
-            (curve, line)
-            for curve in plane.curves
-            for line in contour_generator(self.x, self.y, plane.value(curve, self.x, self.y)).lines(
-                0
-            )
-        ]
+        # Each line comes with the signs that its curve has beside it.
+        self.lines: list[tuple[sympy.Expr, Any, tuple[int, int]]] = []
+        for curve in plane.curves:
+            values = plane.value(curve, self.x, self.y)
+            has_flat = (values == 0).sum() > CELLS
+            for sides in [(0, 1), (0, -1)] if has_flat else [(-1, 1)]:
+                lines = contour_generator(self.x, self.y, sides[1] * values).lines(0)
+                self.lines += [(curve, line, sides) for line in lines]
 
     def draw(
         self, ax: Axes, formula: Formula, style: Style, example: np.ndarray | None, fill: Any
@@ -190,10 +191,10 @@ class _Picture:
 
     def _borders(self, formula: Formula) -> Iterator[tuple[bool, np.ndarray]]:
         """The parts of each curve that differ from one of its sides, with NaN for the others."""
-        for curve, line in self.lines:
-            below, on, above = (
+        for curve, line, sides in self.lines:
+            on, below, above = (
                 self.plane.truth(formula, line[:, 0], line[:, 1], {curve: sign})
-                for sign in (-1, 0, 1)
+                for sign in (0, *sides)
             )
             for included, part in ((True, on & ~(below & above)), (False, ~on & (below | above))):
                 if part.any():
