@@ -36,7 +36,7 @@ def duration(seconds):
 def measure(row):
     ours, theirs = row.sides()
     our_time, our_answer = best_time(ours)
-    peak = f"{peak_memory(ours) / 2**20:,.1f} MiB"
+    peak = f"{peak_memory(ours) / 2**20:,.1f} MiB" if row.measures_memory else ""
     if theirs is None:
         return [row.job, "", "", duration(our_time), "", "", peak]
     their_time, their_answer = best_time(theirs)

@@ -32,6 +32,7 @@ class Row:
     peer: str = ""
     target: float | None = None
     agree: Callable = close
+    measures_memory: bool = True  # not for a job in another process
 
 
 def best_time(side, seconds=1.0, most=2000):
