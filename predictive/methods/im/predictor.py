@@ -38,8 +38,8 @@ _VALID = (
     "outside prediction_set(α) with probability at most α."
 )
 _FAMILY = (
-    "The supremum over θ is taken over the family (p, …, p, q, …, q, 0, …, 0), which is well "
-    "tested but not proved to suffice; certify= bounds it over all θ."
+    "The supremum over θ is taken over the family (p, …, p, q, …, q, 0, …, 0) with at most "
+    "eight p's, which is well tested but not proved to suffice; certify= bounds it over all θ."
 )
 
 
