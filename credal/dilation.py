@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -18,8 +20,11 @@ from belief.verdict import Verdict
 from credal.assessments import describe
 from credal.bets import place_of
 from credal.coherence import prove_lower, prove_upper
+from credal.coherence.book import Book
 from credal.conditioning import updated
 from credal.credal_set import CredalSet, Subject, core
+from credal.forms.constraints import Constraints
+from credal.polyhedra.parametric import PROGRAMS
 
 Interval: TypeAlias = tuple[sympy.Expr, sympy.Expr]
 
@@ -60,8 +65,7 @@ def check_dilation(
 
     If not `strict`, no bound may move inward and one has to move. Cells are conditioned on by the
     natural rule, or the `regular` one. The certificate holds all the bounds, and the witness those
-    of the cells at fault. It costs two conditional bounds a cell, and takes symbols where they do;
-    but `verify()` cannot recheck a set of rules that hold symbols, and raises.
+    of the cells at fault. It costs two conditional bounds a cell, and takes symbols where they do.
 
     >>> import credal
     >>> tosses = [[0.5, 0, 0, 0.5], [0, 0.5, 0.5, 0]]  # two fair coins, of unknown dependence
@@ -162,14 +166,15 @@ def _recheck(asked: _Question, verdict: Verdict) -> bool:
         found = verdict.certificate
         if len(found.after) != len(asked.cells) or not _is_true(prior, asked, found):
             return False
-        holds = _dilates(found, asked.strict)
         if not parameters:
+            holds = _dilates(found, asked.strict)
             return (verdict.holds, verdict.condition) == (bool(holds), holds)
     else:
-        holds = _dilates(_by_definition(prior, asked), asked.strict)
-    return condition_is_sound(
-        verdict, parameters, validity, [sympy.Piecewise((0, holds), (-1, True))]
-    )
+        found = _by_definition(prior, asked)
+    moves = [move for after in found.after.values() for move in _moves(found.before, after)]
+    kept, outward = ([], moves) if asked.strict else (moves, [sympy.Add(*moves)])
+    gaps = [*kept, *(sympy.sign(move, evaluate=move.is_Rational) - 1 for move in outward)]
+    return condition_is_sound(verdict, parameters, validity, gaps)
 
 
 def _is_true(prior: CredalSet, asked: _Question, stated: Dilation) -> bool:
@@ -194,15 +199,15 @@ def _is_true(prior: CredalSet, asked: _Question, stated: Dilation) -> bool:
 
 def _by_definition(prior: CredalSet, asked: _Question) -> Dilation:
     """The extremes of Bayes's rule over points whose mixtures are the set."""
-    frame, table = prior.frame, prior.form.generating_points()
-    points = [table.take(row).values() for row in range(len(table))]
+    frame, points = prior.frame, _points(prior)
 
     def lower(mask: int, cell: int) -> sympy.Expr:
         unseen = sympy.Integer(asked.regular or not cell & ~mask)
-        pairs = {(_chance(p, mask & cell), _chance(p, cell)) for p in points}
-        ratios = [
-            sympy.Piecewise((a / b, b > 0), (unseen, True)) if b else unseen for a, b in pairs
-        ]
+        ratios = set()
+        for point, inside in points.items():
+            joint, whole = _chance(point, mask & cell), _chance(point, cell)
+            seen = [(joint / whole, inside & (whole > 0))] if whole else []
+            ratios.add(sympy.Piecewise(*seen, (unseen, inside), (1, True)))
         return sympy.Min(*ratios, evaluate=all(ratio.is_Rational for ratio in ratios))
 
     before, *after = (
@@ -211,6 +216,25 @@ def _by_definition(prior: CredalSet, asked: _Question) -> Dilation:
     )
     cells = dict(zip(map(frame.event, asked.cells), after, strict=True))
     return Dilation(frame.event(asked.mask), before, cells)
+
+
+def _points(prior: CredalSet) -> dict[tuple[sympy.Expr, ...], sympy.Basic]:
+    """Points that span the set, each with the condition under which it is in it."""
+    if not isinstance(prior.form, Constraints):
+        table = prior.form.generating_points()
+        return {tuple(table.take(row).values()): sympy.true for row in range(len(table))}
+    size, bets = len(prior.frame), Book.of(prior.assessments).bets
+    rows = [(list(unit), 0) for unit in sympy.eye(size).tolist()]
+    rows += [(b.gamble, b.price) if b.on == prior.frame.full else (b.gains(), 0) for b in bets]
+    PROGRAMS.check(math.comb(len(rows), size - 1), "This recheck", "Put in values with subs.")
+    points = {}
+    for tight in itertools.combinations(rows, size - 1):
+        square, prices = map(sympy.Matrix, zip(*tight, ([1] * size, 1), strict=True))
+        if square.det():
+            point = (square.inv() * prices).expand()
+            slacks = [sympy.expand(point.dot(list(row)) - price) for row, price in rows]
+            points[tuple(point)] = signs.decide_all(slacks, ">=", prior.validity).condition
+    return points
 
 
 def _chance(point: Sequence[sympy.Expr], mask: int) -> sympy.Expr:

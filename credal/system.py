@@ -150,7 +150,7 @@ class System:
         unit = fmpq(math.gcd(*(int(a * common) for a in amounts.values())), common)
         amounts = {row: amount / unit for row, amount in amounts.items()}
         on, frame = self.supports[list(amounts)].any(axis=0), self.assessments.frame
-        given = None if on.all() else frozenset(itertools.compress(frame, on))
+        given = None if on.all() else frozenset(itertools.compress(frame, on.flat))
         return LosingBet(self.stakes(amounts), -signs.maximum(self.gains(amounts)), given)
 
     def improvement(

@@ -31,7 +31,8 @@ class Conditioned(Form):
         """For a likelihood that is positive somewhere `possible`, or if `regular` on average."""
         super().__init__(prior.frame, validity)
         if isinstance(prior, Conditioned) and prior.regular == regular:
-            prior, likelihood = prior.prior, prior.likelihood * likelihood
+            likelihood = prior.likelihood * likelihood
+            prior = prior.prior
         self.prior, self.likelihood, self.regular = prior, likelihood, regular
         self.possible = prior.possible & support(likelihood)
 

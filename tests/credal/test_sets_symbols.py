@@ -170,11 +170,22 @@ def test_regular_conditioning_is_valid_where_the_event_is_possible():
         credal.condition_regular(CredalSet.from_vertices(["a", "b"], [[t, 1 - t]]), "a").subs(t, 0)
 
 
+def test_dilation_of_rules_with_a_parameter():
+    """Two fair coins that agree with a chance within t of 1/2; that is the chance given one."""
+    rules = [probability(event, lower=0.5, upper=0.5) for event in ({0, 1}, {0, 2})]
+    rules.append(probability({0, 3}, lower=GRID[2] - t, upper=GRID[2] + t))
+    verdict = credal.check_dilation(CredalSet(range(4), rules), {0, 2}, [{0, 1}, {2, 3}])
+    assert verdict.region == Interval.open(0, sympy.oo) and verdict.verify()
+    assert not replace(verdict, condition=t > 1, region=Interval.open(1, sympy.oo)).verify()
+
+
 def test_contamination_dilates_independent_events():
     """With e in (0, 1), (1 - e)/2 falls to (1 - e)/4 over (1 - e)/2 + e."""
     model = belief.MassFunction(range(4), {**dict.fromkeys(range(4), (1 - t) / 4), (0, 1, 2, 3): t})
     verdict = credal.check_dilation(model, {0, 2}, [{0, 1}, {2, 3}])
     assert verdict.region == Interval.open(0, 1) and verdict.verify()
+    weak = credal.check_dilation(model, {0, 2}, [{0, 1}, {2, 3}], strict=False, regular=True)
+    assert weak.region == verdict.region and weak.verify()
     assert not replace(verdict, condition=t > 0, region=Interval.Lopen(0, 1)).verify()
 
 
