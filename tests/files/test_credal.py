@@ -70,7 +70,12 @@ def test_acts():
 
 @pytest.mark.parametrize(
     "content",
-    [",1,0\nbet,-2,3", "Payoffs\n\nname;0;1\nbet;3,0;-2", "0,1,Action,note\n3,-2,bet,risky"],
+    [
+        ",name,1,0\n1,bet,-2,3",
+        ",1,0\nbet,-2,3",
+        "Payoffs\n\nname;0;1\nbet;3,0;-2",
+        "0,1,Action,note\n3,-2,bet,risky",
+    ],
 )
 def test_acts_take_the_labels_of_a_frame(content):
     assert read_acts(text(content), frame=[0, 1]) == {"bet": {0: 3, 1: -2}}

@@ -66,7 +66,16 @@ def test_conditions(text, region):
         *("", "1 2", "2a", "2(a)", "a(2)", "1/0", "1/(1/0)", "0^-1", "sqrt(-1)", "log(0)", "oo()"),
         *("a.b", "a[0]", "'a'", "a if a else a", "lambda: 1", "a < 1", "(1, 2)", "1j", "0x10"),
         *("1_0", "a // 2", "a % 2", "print(1)", "__import__('os')", "sqrt(a=1)", "sqrt(*a)"),
-        *("(-8)^(1/3)", "CRootOf(a^2 + 1, 0)", "True + 1", "a; b", "a\0", "Max()", "a²"),
+        *(
+            "(-8)^(1/3)",
+            "CRootOf(a^2 + 1, 0)",
+            "True + 1",
+            "a; b",
+            "a\0",
+            "Max()",
+            "1/erfinv(9)",
+            "a²",
+        ),
     ],
 )
 def test_anything_else_is_refused(text):
@@ -87,6 +96,9 @@ def test_what_is_no_condition(text):
         *("exp(exp(exp(9)))", "factorial(10^9)", "gamma(gamma(99))", "binomial(10^9, 10^8)"),
         *("12^(999999999/1000000000)", "sqrt(10^99999 + 1)", "2^(sqrt(2)*10^9)", "sin(1e99999)"),
         *("CRootOf(a^9999 - 2, 0)", "*".join(["9^200000"] * 900), "(" * 10**5 + "1" + ")" * 10**5),
+        "+".join(f"sqrt(2^3900 + {i})" for i in range(300)),
+        *("binomial(1/3, 30000)", "CRootOf(a^200 - 2^3000*a^2 + 2^1501*a - 1, 1)"),
+        "CRootOf(a^5 - 2^60*a^2 + 2^31*a - 1, 1)",
         *("-" * 4000 + "1", "a^" * 2000 + "a", "1+" * 10**6 + "1", "not " * 4000 + "a"),
     ],
     ids=lambda text: text[:20],

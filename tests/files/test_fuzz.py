@@ -25,54 +25,12 @@ READERS = [
     credal.read_assessments,
     credal.read_cdd,
 ]
-WORDS = [
-    *[
-        "0",
-        "1",
-        "2",
-        "0.5",
-        "1/3",
-        "1e9",
-        "1e-99",
-        "9^99",
-        "a",
-        "b",
-        "x",
-        "(",
-        ")",
-        "(",
-        ")",
-        ",",
-        "+",
-        "-",
-        "*",
-        "/",
-        "^",
-        "<",
-        "<=",
-        "=",
-        "!=",
-        "&",
-        "|",
-        "~",
-        "True",
-    ],
-    *[
-        "sqrt(",
-        "log(",
-        "exp(",
-        "Max(",
-        "Abs(",
-        "floor(",
-        "gamma(",
-        "Piecewise((",
-        "CRootOf(",
-        "Mod(",
-        "pi()",
-        "oo()",
-        "Eq(",
-    ],
-]
+_OPERANDS = "0 1 2 0.5 1/3 1e9 1e-99 9^99 a b x ( ) ( )"
+_OPERATIONS = (
+    ", + - * / ^ < <= = != & | ~ True sqrt( log( exp( Max( Abs( floor( gamma( erfinv( "
+    "Piecewise(( CRootOf( Mod( pi() oo() Eq("
+)
+WORDS = f"{_OPERANDS} {_OPERATIONS}".split()
 PIECES = [
     *WORDS,
     *',;\t"{}[]|#?%\n\n\\ \ufeff',
@@ -157,7 +115,7 @@ def test_random_expressions(effort):
     def expression(depth):
         if not depth or rng.random() < 0.2:
             return rng.choice(["0", "1", "-2", "1/3", "1e9", "a", "b", "pi()", "oo()", "a < 1"])
-        word = rng.choice(WORDS[15:])
+        word = rng.choice(_OPERATIONS.split())
         if "(" not in word:
             return f"({expression(depth - 1)} {word} {expression(depth - 1)})"
         parts = ", ".join(expression(depth - 1) for _ in range(rng.choice([1, 1, 2])))

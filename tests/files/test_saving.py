@@ -58,7 +58,7 @@ def test_labels_keep_their_types():
 @pytest.mark.parametrize(
     "make",
     [
-        lambda: predictive.prediction_im([2, 1, 0], exact=True),
+        lambda: predictive.prediction_im([5, 4, 3, 2], exact=True),  # roots of degree 13
         lambda: predictive.prediction_im([3, 1], certify=1e-3),
         lambda: predictive.denoeux([9, 4, 3]),
         lambda: predictive.confidence_region([9, 4, 3]),

@@ -137,7 +137,7 @@ class _Builder:
     """The whitelist: each kind of node that is not named here is a syntax error."""
 
     def __init__(self, leaves: dict[str, re.Match[str]], symbols: Mapping[str, sympy.Symbol]):
-        self.leaves, self.symbols = leaves, symbols
+        self.leaves, self.symbols, self.apply = leaves, symbols, terms.Work().apply
 
     def term(self, node: ast.expr, depth: int) -> sympy.Basic:
         terms.DEPTH.check(depth, "This expression, at the least,")
@@ -149,34 +149,42 @@ class _Builder:
             case ast.Name(id=key):
                 return self._leaf(self.leaves[key])
             case ast.UnaryOp(op=ast.Not(), operand=part):
-                return _apply("Not", *each(part))
+                return self.apply("Not", *each(part))
             case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=part):
                 factor = sympy.Integer(-1 if isinstance(sign, ast.USub) else 1)
-                return _apply("Mul", factor, *each(part))
+                return self.apply("Mul", factor, *each(part))
             case ast.BinOp(op=ast.Pow()):
-                return _apply("Pow", *each(node.left, node.right))
+                return self.apply("Pow", *each(node.left, node.right))
             case ast.BinOp(op=ast.Add() | ast.Sub()):
                 nodes, minus = _chain(node, ast.Add, ast.Sub)
-                return _apply("Add", *_inverted("Mul", each(*nodes), minus))
+                return self.apply("Add", *self._inverted("Mul", each(*nodes), minus))
             case ast.BinOp(op=ast.Mult() | ast.Div()):
                 nodes, under = _chain(node, ast.Mult, ast.Div)
-                return _apply("Mul", *_inverted("Pow", each(*nodes), under))
+                return self.apply("Mul", *self._inverted("Pow", each(*nodes), under))
             case ast.BoolOp(op=joint, values=parts):
-                return _apply(type(joint).__name__, *each(*parts))
+                return self.apply(type(joint).__name__, *each(*parts))
             case ast.Compare(ops=relations) if all(type(r) in _RELATIONS for r in relations):
                 sides = each(node.left, *node.comparators)
                 names = [_RELATIONS[type(relation)] for relation in relations]
-                return _apply("And", *map(_apply, names, sides, sides[1:]))
+                return self.apply("And", *map(self.apply, names, sides, sides[1:]))
             case ast.Tuple(elts=[_, _] as pair):
                 parts = each(*pair)
                 if terms.kind_of(parts[1]) == "c":
-                    return _apply("Pair", *parts)
+                    return self.apply("Pair", *parts)
             case ast.Call(func=ast.Name(id=key), args=arguments, keywords=[]):
                 name = self.leaves[key][0]
                 if name == "sqrt" and len(arguments) == 1:
-                    return _apply("Pow", *each(*arguments), sympy.S.Half)
-                return _apply(_ALIASES.get(name, name), *each(*arguments))
+                    return self.apply("Pow", *each(*arguments), sympy.S.Half)
+                return self.apply(_ALIASES.get(name, name), *each(*arguments))
         raise SyntaxError
+
+    def _inverted(self, how: str, parts: list[sympy.Basic], which: list[bool]) -> list[sympy.Basic]:
+        if how == "Pow" and any(part == 0 for part, flag in zip(parts, which, strict=True) if flag):
+            raise NumberError("It divides by zero.")
+        pairs = zip(parts, which, strict=True)
+        return [
+            self.apply(how, part, sympy.S.NegativeOne) if flag else part for part, flag in pairs
+        ]
 
     def _leaf(self, token: re.Match[str]) -> sympy.Basic:
         if token.lastgroup == "number":
@@ -184,10 +192,6 @@ class _Builder:
         if token[0] in _TRUTHS:
             return _TRUTHS[token[0]]
         return self.symbols[token[0]] if token[0] in self.symbols else sympy.Symbol(token[0])
-
-
-def _apply(name: str, *parts: sympy.Basic) -> sympy.Basic:
-    return terms.apply(name, parts, evaluate=True)
 
 
 def _chain(node: ast.expr, direct: type, inverse: type) -> tuple[list[ast.expr], list[bool]]:
@@ -198,13 +202,6 @@ def _chain(node: ast.expr, direct: type, inverse: type) -> tuple[list[ast.expr],
         inverted.append(isinstance(node.op, inverse))
         node = node.left
     return [node, *nodes[::-1]], [False, *inverted[::-1]]
-
-
-def _inverted(how: str, parts: list[sympy.Basic], which: list[bool]) -> list[sympy.Basic]:
-    if how == "Pow" and any(part == 0 for part, flag in zip(parts, which, strict=True) if flag):
-        raise NumberError("It divides by zero.")
-    pairs = zip(parts, which, strict=True)
-    return [_apply(how, part, sympy.S.NegativeOne) if flag else part for part, flag in pairs]
 
 
 def rational_text(numerator: Any, denominator: Any = 1) -> str:

@@ -91,7 +91,12 @@ class Formats:
         return records.to_text(model, self.codecs)
 
     def loads(self, text: str) -> Any:
-        """The model in text that `dumps` made."""
+        """The model in text that `dumps` made, checked as `load` checks it.
+
+        >>> import belief
+        >>> belief.loads(belief.dumps(belief.SetFunction(["a"], {"a": "1/3"})))
+        SetFunction(∅: 0, {a}: 1/3)
+        """
         if not isinstance(text, str):
             raise InputTypeError(f"loads takes text, not {brief(text)}. For a path, use load.")
         return records.from_text(Text("<text>", text), self.codecs)

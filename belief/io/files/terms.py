@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Sequence
 from functools import lru_cache
 
 import sympy
+from flint import fmpz_poly
 from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.logic.boolalg import Boolean
 
@@ -17,6 +19,7 @@ BITS = Limit("expression_bits", 1_000_000, "bits")
 DEPTH = Limit("expression_depth", 50, "levels of nesting")
 ROOT_DEGREE = Limit("expression_root_degree", 200, "degrees")
 RADICAND_BITS = Limit("expression_radicand_bits", 4000, "bits")
+ROOT_CLOSENESS = Limit("expression_root_closeness", 32, "binary places")
 SYMBOL_BITS = 100  # what a symbol counts for, so that `expression_bits` also bounds degrees
 
 CONSTANTS = {
@@ -49,6 +52,7 @@ CLASSES = {name: ExprCondPair if name == "Pair" else getattr(sympy, name) for na
 
 _KINDS = {"n": "a number", "c": "a condition", "p": "a pair (value, condition)"}
 _ROOT_VARIABLE = sympy.Dummy("x")
+_QUICK_BITS = 64
 _UNDEFINED = (sympy.nan, sympy.zoo, sympy.I)
 
 
@@ -59,7 +63,25 @@ def kind_of(term: sympy.Basic) -> str:
     return "c" if isinstance(term, Boolean) else "p"
 
 
-def apply(name: str, parts: Sequence[sympy.Basic], *, evaluate: bool) -> sympy.Basic:
+class Work:
+    """Builds one expression, whose powers and roots count towards the limits together."""
+
+    def __init__(self) -> None:
+        self.bits = self.radicand_bits = 0
+
+    def apply(self, name: str, *parts: sympy.Basic, evaluate: bool = True) -> sympy.Basic:
+        if name == "Pow" and len(parts) == 2 and parts[1].is_Rational and parts[1].q > 1:
+            size = _bits(parts[0].as_coeff_Mul()[0]) if kind_of(parts[0]) == "n" else 0
+            self.radicand_bits += size if size > _QUICK_BITS else 0
+            RADICAND_BITS.check(self.radicand_bits, "Taking these roots")
+        term = _apply(name, parts, evaluate=evaluate)
+        if name not in ("Add", "Mul") and term.is_Rational and _bits(term) > _QUICK_BITS:
+            self.bits += _bits(term)
+            BITS.check(self.bits // 2, "This expression, at the least,")
+        return term
+
+
+def _apply(name: str, parts: Sequence[sympy.Basic], *, evaluate: bool) -> sympy.Basic:
     """One operation on terms made here. Without `evaluate`, only rational parts are worked out."""
     if name in CONSTANTS and not parts:
         return CONSTANTS[name]
@@ -69,11 +91,15 @@ def apply(name: str, parts: Sequence[sympy.Basic], *, evaluate: bool) -> sympy.B
     is_rational = all(part.is_Rational for part in parts)
     evaluate = evaluate or is_rational
     if name == "Pow":
-        _check_power(*parts, evaluate=evaluate)
+        _check_power(*parts)
     elif name in _GROWING or name in ("binomial", "betainc_regularized"):
-        BITS.check(_growth(parts), f"{name} of so large a number")
+        # sympy multiplies out a binomial of a fraction, one factor at a time.
+        is_slow = name == "binomial" and not parts[0].is_Integer
+        BITS.check(_growth(parts) * (30 if is_slow else 1), f"{name} of so large a number")
     elif name in ("Add", "Mul") and evaluate:
-        _check_exact_work(parts)
+        _check_exact_work(name, parts)
+    if name == "erfinv" and parts[0].is_number and _reach(parts[0]) >= 1:
+        raise NumberError(f"erfinv of {brief(parts[0])} has no real value.")
     # sympy settles comparisons of irrational numbers by floats, and slowly, so they stay as given.
     is_plain = name in ("Add", "Mul", "Pow", "And", "Or")
     has_option = name not in ("Pair", "betainc_regularized")
@@ -104,26 +130,24 @@ def _check_arguments(name: str, parts: Sequence[sympy.Basic]) -> None:
             raise InputError(f"{name} needs {_KINDS[kind]}, not {brief(part)}.")
 
 
-def _check_power(base: sympy.Expr, exponent: sympy.Expr, *, evaluate: bool) -> None:
+def _check_power(base: sympy.Expr, exponent: sympy.Expr) -> None:
     times = _reach(exponent)
     coefficient = base.as_coeff_Mul()[0]
-    if exponent.is_Rational and exponent.q > 1 and coefficient.is_Rational:
-        # sympy factors a radicand, and may raise its factors to any power below the root's index.
-        if evaluate:
-            RADICAND_BITS.check(_bits(coefficient), "This root")
-        if not (_is_squarefree(coefficient) or (exponent.p == 1 and coefficient.q == 1)):
-            times = max(times, min(exponent.q, _HUGE))
+    is_root = exponent.is_Rational and exponent.q > 1 and coefficient.is_Rational
+    # sympy factors a radicand, and may raise its factors to any power below the root's index.
+    if is_root and not (exponent.p == coefficient.q == 1 or _is_squarefree(coefficient)):
+        times = max(times, min(exponent.q, _HUGE))
     BITS.check(math.ceil(_bits(base) * times) if times > 1 else 0, "This power")
 
 
-def _check_exact_work(parts: Sequence[sympy.Expr]) -> None:
-    """A product of many powers is as large as one large power."""
-    if len(parts) > 1:
-        sizes = sorted(_bits(part.as_coeff_Mul()[0]) for part in parts)
-        BITS.check(sum(sizes[:-2]), "This sum or product")
+def _check_exact_work(name: str, parts: Sequence[sympy.Expr]) -> None:
+    """A product of many numbers is as large as one power, and its roots merge into one."""
+    sizes = sorted(_bits(part.as_coeff_Mul()[0]) for part in parts)
+    BITS.check(sum(sizes[:-2]), "This sum or product")
+    if name == "Mul":
         powers = [p for part in parts for p in sympy.Mul.make_args(part) if p.is_Pow]
         radicands = {p.base for p in powers if p.base.is_Rational and p.exp.is_Rational}
-        RADICAND_BITS.check(sum(sorted(map(_bits, radicands))[1:]) // 2, "These roots")
+        RADICAND_BITS.check(sum(map(_bits, radicands)), "This product of roots")
 
 
 def _is_squarefree(value: sympy.Rational) -> bool:
@@ -185,12 +209,25 @@ def _root(polynomial: sympy.Expr, index: sympy.Expr) -> sympy.Expr:
         if not (is_monomial and degree >= 0 and coefficient.is_Rational and index.is_Integer):
             raise InputError("Write a root as in CRootOf(x**3 - x - 1, 0), multiplied out.")
         ROOT_DEGREE.check(int(degree), "This CRootOf")
-        RADICAND_BITS.check(_bits(coefficient), "This CRootOf")
         coefficients[(int(degree),)] = coefficients.get((int(degree),), 0) + coefficient
+    longest = max(map(_bits, coefficients.values()))
+    BITS.check(10 * longest * max(coefficients)[0], "This CRootOf")
+    whole = sympy.Poly(coefficients, _ROOT_VARIABLE).clear_denoms(convert=True)[1]
+    _check_separation(fmpz_poly([int(c.p) for c in reversed(whole.all_coeffs())]))
     try:
-        root = sympy.CRootOf(sympy.Poly(coefficients, _ROOT_VARIABLE), int(index))
+        root = sympy.CRootOf(whole, int(index))
     except (IndexError, sympy.PolynomialError):
         root = None
     if root is None or not root.is_real:
         raise NumberError(f"{brief(polynomial)} has no real root number {brief(index)}.")
     return root
+
+
+def _check_separation(polynomial: fmpz_poly) -> None:
+    """sympy can take hours over real roots that lie very close, so FLINT looks at them first."""
+    if polynomial.degree() < 2 or ROOT_CLOSENESS.value == math.inf:
+        return
+    real = sorted(root.real.mid() for root, _ in polynomial.complex_roots() if root.imag.is_zero())
+    most = int(ROOT_CLOSENESS.value)
+    if any((right - left) * 2**most < 1 for left, right in itertools.pairwise(real)):
+        ROOT_CLOSENESS.check(most + 1, "Telling these roots apart, at the least,")

@@ -204,6 +204,8 @@ class Decoder:
 
     def term(self, value: Any, depth: int = 0, evaluate: bool = True) -> sympy.Basic:
         terms.DEPTH.check(depth, "This expression, at the least,")
+        if not depth:
+            self._work = terms.Work()
         match value:
             case bool():
                 return sympy.true if value else sympy.false
@@ -227,7 +229,7 @@ class Decoder:
                 x = sympy.Dummy()
                 read = [self.number(part, depth + 1) for part in coefficients[::-1]]
                 polynomial = sympy.Add(*(part * x**power for power, part in enumerate(read)))
-                return terms.apply("CRootOf", [polynomial, to_sympy(index)], evaluate=False)
+                return self._work.apply("CRootOf", polynomial, to_sympy(index))
             case ["Float", int() | str() as exact, int(bits)] if 0 < bits <= FLOAT_BITS:
                 return sympy.Float(read_rational(exact, "A Float"), precision=bits)
             case [str(name), *parts]:
@@ -235,7 +237,7 @@ class Decoder:
                 evaluate = evaluate and name not in (*terms.RELATIONS, "And", "Or")
                 read = [self.term(part, depth + 1, evaluate) for part in parts]
                 read = [exact_floats(part) if part.is_Float else part for part in read]
-                return self.budget.counted(terms.apply(name, read, evaluate=evaluate))
+                return self.budget.counted(self._work.apply(name, *read, evaluate=evaluate))
         raise FileError(f"{brief(value)} is not a number, an expression or a condition.")
 
     def number(self, value: Any, depth: int = 0) -> sympy.Expr:
@@ -295,7 +297,9 @@ class Decoder:
         else:
             packed = self.budget.packed(self._numbers(listed))
         if denominator != 1:
-            packed = read_array(packed, int(denominator) if denominator.is_Integer else denominator)
+            packed = read_array(
+                packed, int(denominator.p) if denominator.is_Integer else denominator
+            )
         return ScaledArray(packed.numerators.reshape(wanted // row, *shape[1:]), packed.denominator)
 
     def events(self, value: Any, frame: Frame) -> np.ndarray:

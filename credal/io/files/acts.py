@@ -42,7 +42,9 @@ def read_acts(
     start = sheet.find(lambda keys: keys & ACT_NAMES and len(keys - {""}) > 1)
     table = sheet.table(sheet.start if start is None else start)
     table.require_rows()
-    act = next((place for place, key in enumerate(table.keys) if key in ACT_NAMES), 0)
+    is_numbered = len(table.header) > 2 and table.is_numbering(0)
+    usual = int(is_numbered and not any(is_number(cell) for _, cell in table.column(1)))
+    act = next((place for place, key in enumerate(table.keys) if key in ACT_NAMES), usual)
     columns = table.others(act)
     texts = [unquoted(table.header[place]) for place in columns]
     names = sheet.stated_names(frame)
@@ -56,9 +58,9 @@ def read_acts(
             )
     with text.at(table.line):
         names = names or Names(Frame(texts))
-        places = dict(
-            zip((names.frame[names.place(t)] for t in Frame(texts)), columns, strict=True)
-        )  # type: ignore[arg-type]
+        Frame(texts)  # refuses a repeated column
+        labels = [names.frame[names.place(outcome)] for outcome in texts]
+        places = dict(zip(labels, columns, strict=True))
         ordered = names.frame.in_order(places, "The header")
     numbers, acts = table.numbers(columns), {}
 

@@ -78,7 +78,7 @@ def _read_dirichlet(record: Record) -> ImpreciseDirichlet:
 
 
 def _write_prediction(writer: Writer, prediction: Prediction) -> dict[str, Any]:
-    fields = {
+    fields: dict[str, Any] = {
         "method": prediction.method,
         "guarantee": prediction.guarantee,
         "approximations": list(prediction.approximations),
