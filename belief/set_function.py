@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +22,7 @@ from belief.model import Parametric
 from belief.progress import progress
 
 SHOWN_EVENTS = 16
+RUN_EVENTS = 256  # read together by `items`
 
 
 class SetFunction(Parametric):
@@ -76,9 +79,8 @@ class SetFunction(Parametric):
         1
         """
         frame, packed = as_frame(frame), read_array(values, denominator)
-        numerators = in_binary_order(packed.numerators, len(frame), order)
+        table = packed.rearranged(lambda values: in_binary_order(values, len(frame), order))
         made = cls.__new__(cls)
-        table = ScaledArray(numerators, packed.denominator)
         made._accept(frame, table, signs.read_condition(assume))
         return made
 
@@ -105,7 +107,9 @@ class SetFunction(Parametric):
 
     def items(self) -> Iterator[tuple[frozenset[Label], sympy.Expr]]:
         """Every event with its value, in binary order."""
-        return zip(self, map(self.table.__getitem__, range(len(self))), strict=True)
+        runs = (slice(start, start + RUN_EVENTS) for start in range(0, len(self), RUN_EVENTS))
+        values = chain.from_iterable(self.table.take(run).values() for run in runs)
+        return zip(self, values, strict=True)
 
     def to_array(self, *, order: str) -> list[sympy.Expr]:
         """All 2^K values, in the `order` that `from_array` takes."""
@@ -117,8 +121,8 @@ class SetFunction(Parametric):
         frame = as_frame(frame)
         if frame == self.frame:
             return self
-        numerators = reordered_table(self.table.numerators, frame.sources(self.frame))
-        return self.unchecked(frame, ScaledArray(numerators, self.table.denominator), self.validity)
+        table = self.table.rearranged(partial(reordered_table, sources=frame.sources(self.frame)))
+        return self.unchecked(frame, table, self.validity)
 
     def _symbols(self) -> frozenset[sympy.Symbol]:
         return self.table.free_symbols
@@ -207,5 +211,5 @@ def _read_mapping(
             "Give every event one, or pass default= for those left out."
         )
     packed = read_array([*given, 0, frame_default or 0, 0 if default is None else default])
-    check_table(len(frame), objects=packed.numerators.dtype == object)
+    check_table(len(frame), objects=packed.kind is not Kind.INT64)
     return packed.take(places)

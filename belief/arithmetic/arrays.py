@@ -8,14 +8,18 @@ from typing import Any
 
 import numpy as np
 import sympy
+from flint import fmpq
 
 from belief.arithmetic import signs
+from belief.arithmetic.float_arrays import decimals
 from belief.arithmetic.floats import SHORT_DECIMAL_DIGITS
 from belief.arithmetic.reading import Number, read_number
 from belief.arithmetic.scaled import INT64_MAX, ScaledArray
+from belief.arithmetic.wide import multiples
 from belief.errors import InputError, InputTypeError, brief
 
 FEW_VALUES = 32  # these are read faster one by one
+FEW_LONG_FLOATS = 100
 
 
 def as_sequence(values: Any, what: str) -> list[Any] | np.ndarray:
@@ -41,7 +45,7 @@ def read_array(values: Any, denominator: Number = 1, what: str = "The values") -
     packed = values if isinstance(values, ScaledArray) else _pack(as_sequence(values, what))
     divisor = read_number(denominator)
     if type(divisor) is int and divisor > 0 and type(packed.denominator) is int:
-        return ScaledArray(packed.numerators, packed.denominator * divisor)
+        return packed.with_denominator(packed.denominator * divisor)
     return packed / divisor
 
 
@@ -74,7 +78,7 @@ def as_distribution(
     """
     if not weights.is_rational:
         return _as_symbolic_distribution(weights, validity, what, normalize)
-    if weights.numerators.min(initial=0) < 0:
+    if weights.negative().any():
         least = weights[int(weights.numerators.argmin())]
         raise InputError(f"{what} cannot be negative, but one is {brief(least)}.")
     total = weights.total_numerator()
@@ -114,8 +118,8 @@ def _pack(values: list[Any] | np.ndarray) -> ScaledArray:
         types = set(map(type, values))
         if types <= {int}:
             return ScaledArray.over(values)
-        if types == {float} and len(values) > FEW_VALUES:
-            values = np.array(values)
+        if len(values) > FEW_VALUES:
+            values = _as_floats(values, types)
     if isinstance(values, np.ndarray) and len(values):
         if values.dtype.kind in "biu":
             if int(values.min()) >= -INT64_MAX and int(values.max()) <= INT64_MAX:
@@ -123,6 +127,17 @@ def _pack(values: list[Any] | np.ndarray) -> ScaledArray:
         elif values.dtype.kind == "f" and len(values) > FEW_VALUES:
             return _pack_floats(values)
     return ScaledArray.of(values)
+
+
+def _as_floats(values: list[Any], types: set[type]) -> list[Any] | np.ndarray:
+    """An array, if the values are floats of one precision and integers that it holds exactly."""
+    for precision in ({float, np.float64}, {np.float32}):
+        if types - {int} <= precision:
+            dtype = np.result_type(*precision)
+            most = 2 ** np.finfo(dtype).nmant
+            if int not in types or all(abs(v) < most for v in values if type(v) is int):
+                return np.array(values, dtype)
+    return values
 
 
 def _pack_floats(values: np.ndarray) -> ScaledArray:
@@ -134,5 +149,16 @@ def _pack_floats(values: np.ndarray) -> ScaledArray:
                 digits = np.rint(values * scale)
                 if (digits / scale == values).all() and abs(digits).max() < 1e12:
                     return ScaledArray(digits.astype(np.int64), scale)
-    distinct, index = np.unique(values, return_inverse=True)
-    return ScaledArray.of(distinct).take(index)
+    if len(values) <= FEW_LONG_FLOATS or values.itemsize > 8:
+        return ScaledArray.of(values)
+    # Each value is a whole number of some unit: a power of ten, or its own size if it is unclear.
+    sure, digits, powers = decimals(values)
+    tens = range(powers[sure].min(initial=0), powers[sure].max(initial=0) + 1)
+    index, unclear = powers - tens.start, np.flatnonzero(~sure)
+    others, places = np.unique(np.abs(values[unclear]), return_inverse=True)
+    digits[unclear], index[unclear] = 1, len(tens) + places
+    used = np.bincount(index, minlength=len(tens)) > 0
+    units = [fmpq(10) ** power if used[place] else 0 for place, power in enumerate(tens)]
+    return multiples(
+        np.where(values < 0, -digits, digits), ScaledArray.of([*units, *others]), index
+    )

@@ -58,7 +58,7 @@ def read_number(value: Any) -> Exact:
     if isinstance(value, Rational):
         return fmpq(int(value.numerator), int(value.denominator))
     if isinstance(value, np.floating):
-        return _read_text(str(value))
+        return _read_text(np.format_float_scientific(value, trim="-"))  # whatever the print options
     raise InputTypeError(f"{brief(value)} is not a number. {_FORMS}")
 
 

@@ -105,7 +105,11 @@ class ScaledArray:
         return len(self.numerators)
 
     def __getitem__(self, index: Any) -> sympy.Expr:
-        return value_of(self.numerators[index], self.denominator)
+        return value_of(self.numerator(index), self.denominator)
+
+    def numerator(self, index: Any) -> Any:
+        """The numerator of one value."""
+        return self.numerators[index]
 
     def values(self) -> list[sympy.Expr]:
         """Every value, flat, as sympy objects."""
@@ -115,7 +119,19 @@ class ScaledArray:
 
     def take(self, index: Any) -> ScaledArray:
         """The part that a numpy index picks."""
-        return ScaledArray(self.numerators[index], self.denominator)
+        return self.rearranged(lambda numerators: numerators[index])
+
+    def rearranged(self, move: Callable[[np.ndarray], np.ndarray]) -> ScaledArray:
+        """Apply a function that only moves, repeats or drops entries."""
+        return ScaledArray(move(self.numerators), self.denominator)
+
+    def with_denominator(self, denominator: Any) -> ScaledArray:
+        """The same numerators over another denominator of the same kind."""
+        return ScaledArray(self.numerators, denominator)
+
+    def negative(self) -> np.ndarray:
+        """Which values of a rational array are negative."""
+        return self.numerators < 0
 
     def nonzero(self) -> np.ndarray:
         """Which values are not zero. One that is zero only in disguise may count, if symbolic."""
@@ -159,7 +175,7 @@ class ScaledArray:
 
     def normalized(self) -> ScaledArray:
         """The values over their total, which must not be zero, nor negative if rational."""
-        return ScaledArray(self.numerators, self.denominator * 0 + self.total_numerator())
+        return self.with_denominator(self.denominator * 0 + self.total_numerator())
 
     def reduced(self) -> ScaledArray:
         """The same values, without a common factor and in the cheapest kind that holds them."""

@@ -15,6 +15,7 @@ import numpy as np
 import sympy
 
 from belief.arithmetic.scaled import ScaledArray
+from belief.arithmetic.wide import widened
 from belief.capacity import as_table_or_mass
 from belief.frame import Event, Label
 from belief.masks import positions
@@ -94,7 +95,8 @@ def _by_label(subject: SetFunction | Model, chance: Chance) -> dict[Label, sympy
         shares = _shares(focal.weights, np.maximum(focal.sizes - 1, 0), chance)
         values = focal.sums_by_label(shares).values()
     else:
-        values = [_mean_difference(given.table, [bit], chance) for bit in range(len(given.frame))]
+        table = widened(given.table, len(given.table))
+        values = [_mean_difference(table, [bit], chance) for bit in range(len(given.frame))]
     return dict(zip(given.frame, values, strict=True))
 
 

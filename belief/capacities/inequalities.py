@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from belief.arithmetic.limbs import MOST_GROWTH, Limbs, leading
 from belief.arithmetic.scaled import INT64_MAX, Kind, ScaledArray
+from belief.arithmetic.wide import WideArray, widened
 from belief.budget import Limit
 from belief.capacities.transforms import moebius_table
 from belief.capacities.witnesses import Law
@@ -29,13 +31,18 @@ PAIR_BITS = 9  # all 3^9 pairs of disjoint events on 9 labels make one batch
 
 
 class Batch(NamedTuple):
-    """Numerators that `law` needs to be non-negative, or zero if `equal`."""
+    """Numerators that `law` needs to be non-negative, or zero if `equal`.
+
+    Of numerators in several limbs, an inequality's `gaps` hold only the `leading` one.
+    """
 
     law: Law
     gaps: np.ndarray
     events: Callable[[int], Sequence[int]]
     """The masks of the events that the gap at a flat index speaks of."""
     equal: bool = False
+    limbs: Limbs = ()
+    """The whole gaps, for a law whose witness quotes one."""
 
 
 def check_count(count: int, numbers: ScaledArray, growth: int = 1) -> None:
@@ -59,7 +66,7 @@ def either_zero(first: np.ndarray, second: np.ndarray, rational: bool) -> np.nda
 
 
 def normalized(table: ScaledArray) -> Iterator[Batch]:
-    ends = table.numerators[[0, -1]].astype(object)
+    ends = table.take([0, -1]).numerators.astype(object)
     ends[1] -= table.denominator
     yield Batch(Law.NORMALIZED, ends, lambda i: [i * (len(table) - 1)], equal=True)
 
@@ -87,8 +94,8 @@ def belief_function(table: ScaledArray) -> Iterator[Batch]:
     earlier. While those are non-negative, they total at most the K values just below the event.
     """
     yield from normalized(table)
-    masses = subset_differences(_room(table, _size(table) + 1))
-    yield Batch(Law.NONNEGATIVE_MASS, masses, lambda index: [index])
+    masses = [subset_differences(limb) for limb in _room(table, _size(table) + 1)]
+    yield Batch(Law.NONNEGATIVE_MASS, leading(masses), lambda index: [index], limbs=masses)
 
 
 def k_monotone(table: ScaledArray, k: int) -> Iterator[Batch]:
@@ -104,13 +111,12 @@ def k_monotone(table: ScaledArray, k: int) -> Iterator[Batch]:
         return
     suspect, count = None, math.comb(size, k)
     if k > 2:
-        masses = moebius_table(table).numerators
+        masses = moebius_table(table)
         sizes = table_cardinalities(_size(table))
         small = np.flatnonzero((sizes >= 2) & (sizes < k))
-        yield Batch(
-            Law.K_MONOTONE, masses[small], lambda i: _less_one(int(small[i]), int(small[i]))
-        )
-        doubtful = masses < 0 if table.is_rational else masses != 0
+        gaps = masses.take(small).numerators
+        yield Batch(Law.K_MONOTONE, gaps, lambda i: _less_one(int(small[i]), int(small[i])))
+        doubtful = masses.negative() if table.is_rational else masses.numerators != 0
         suspect = sweep(doubtful, np.logical_or, from_supersets=True)
         count = int(np.count_nonzero(suspect & (sizes == k)))
     if not count:
@@ -121,15 +127,17 @@ def k_monotone(table: ScaledArray, k: int) -> Iterator[Batch]:
         along = sum(1 << bit for bit in bits)
         return _less_one(_spread(index, bits) | along, along)
 
-    def below(values: np.ndarray, taken: list[int], mask: int) -> Iterator[Batch]:
+    def below(limbs: Limbs, taken: list[int], mask: int) -> Iterator[Batch]:
         top, missing = (taken[0] if taken else size), k - len(taken)
         bits = [b for b in range(missing - 1, top) if suspect is None or suspect[mask | 1 << b]]
         if missing == 1:
-            for bit, gaps in _steps(values, top, bits):
+            for bit, gaps in _steps(limbs, top, bits):
                 yield Batch(Law.K_MONOTONE, gaps, partial(events, [bit, *taken]))
             return
         for bit in bits if taken else progress(bits, f"{k}-monotonicity"):
-            yield from below(label_step(values, bit), [bit, *taken], mask | 1 << bit)
+            yield from below(
+                [label_step(limb, bit) for limb in limbs], [bit, *taken], mask | 1 << bit
+            )
 
     yield from below(_room(table, 1 << k), [], 0)
 
@@ -150,18 +158,19 @@ def superadditive(table: ScaledArray, law: Law = Law.SUPERADDITIVE) -> Iterator[
     size = _size(table)
     check_count(3**size // 2, table, 3)
     low = min(size, PAIR_BITS)
-    rows = _room(table, 3).reshape(-1, 1 << low)
+    limbs = [limb.reshape(-1, 1 << low) for limb in _room(table, 3)]
     first, second = _disjoint_pairs(low)
     union = first | second
 
     def events(a: int, b: int, index: int) -> list[int]:
         return sorted([a << low | int(first[index]), b << low | int(second[index])])
 
-    for a in progress(range(len(rows)), "disjoint pairs"):
-        of_first, others = rows[a].take(first), np.arange(a + 1)
+    for a in progress(range(1 << (size - low)), "disjoint pairs"):
+        of_first, others = [rows[a].take(first) for rows in limbs], np.arange(a + 1)
         for b in others[others & a == 0].tolist():
-            gaps = rows[a | b].take(union) - of_first - rows[b].take(second)
-            yield Batch(law, gaps, partial(events, a, b))
+            parts = zip(limbs, of_first, strict=True)
+            gaps = [rows[a | b].take(union) - own - rows[b].take(second) for rows, own in parts]
+            yield Batch(law, leading(gaps), partial(events, a, b))
 
 
 def subadditive(table: ScaledArray) -> Iterator[Batch]:
@@ -235,30 +244,35 @@ def _size(table: ScaledArray) -> int:
     return len(table).bit_length() - 1
 
 
-def _room(table: ScaledArray, growth: int) -> np.ndarray:
-    """The numerators, in the narrowest type that holds `growth` times the largest of them."""
-    if table.kind is not Kind.INT64:
-        return table.numerators
-    if table.bound * growth < 2**31:
-        return table.numerators.astype(np.int32)
-    if table.bound * growth > INT64_MAX:
-        check_table(_size(table), objects=True)
-    return table.room(growth)
+def _room(table: ScaledArray, growth: int) -> Limbs:
+    """The numerators, in the narrowest type that holds `growth` times the largest of them.
+
+    They come as one array, or as several limbs, on each of which a linear gap is then formed.
+    """
+    if table.kind is Kind.INT64:
+        if table.bound * growth < 2**31:
+            return [table.numerators.astype(np.int32)]
+        if table.bound * growth > INT64_MAX:
+            check_table(_size(table), objects=True)
+    if len(table) <= MOST_GROWTH and isinstance(wide := widened(table, growth), WideArray):
+        return wide.limbs
+    return [table.room(growth)]
 
 
 def _steps(
-    values: np.ndarray, count: int, bits: Sequence[int] | None = None
+    limbs: Limbs, count: int, bits: Sequence[int] | None = None
 ) -> Iterator[tuple[int, np.ndarray]]:
     """`label_step` for `bits` (by default the first `count`), to be read in flat order."""
-    low, high = SHORT_RUN_BITS, len(values).bit_length() - 1 - SHORT_RUN_BITS
+    low, high = SHORT_RUN_BITS, len(limbs[0]).bit_length() - 1 - SHORT_RUN_BITS
     turned = None
     for bit in range(count) if bits is None else bits:
-        if bit >= low or high < low or values.dtype == object:
-            yield bit, label_step(values, bit)
+        if bit >= low or high < low or limbs[0].dtype == object:
+            yield bit, leading([label_step(limb, bit) for limb in limbs])
             continue
         if turned is None:
-            turned = values.reshape(-1, 1 << low).T.ravel()
-        yield bit, label_step(turned, high + bit).reshape(-1, 1 << high).T
+            turned = [limb.reshape(-1, 1 << low).T.ravel() for limb in limbs]
+        gaps = leading([label_step(limb, high + bit) for limb in turned])
+        yield bit, gaps.reshape(-1, 1 << high).T
 
 
 def _spread(index: int, bits: Sequence[int]) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import sympy
 
-from belief.arithmetic import signs
+from belief.arithmetic import limbs, signs
 from belief.arithmetic.scaled import Kind, ScaledArray, value_of
 from belief.capacities.inequalities import Batch, first_failure
 from belief.capacities.recheck import recheck
@@ -105,7 +105,8 @@ def find_witness(
             continue
         masks = batch.events(index)
         if batch.law in (Law.NONNEGATIVE_MASS, Law.ZERO_MASS):
-            mass = value_of(batch.gaps.flat[index], numbers.denominator)
+            parts = [limb[index] for limb in batch.limbs or [batch.gaps]]
+            mass = value_of(limbs.integer(parts) if parts[1:] else parts[0], numbers.denominator)
             return MoebiusMass(frame, batch.law, frame.event(masks[0]), mass, at)
         if isinstance(subject, MassFunction):
             return violation(frame, batch.law, masks, partial(_beliefs, subject.focal), at)

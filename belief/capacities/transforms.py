@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from belief.arithmetic.scaled import INT64_MAX, Kind, ScaledArray
+from belief.arithmetic.wide import widened
 from belief.capacity import Capacity, as_set_function, as_table_or_mass
 from belief.masks import check_table
 from belief.mass import MassFunction, as_mass
@@ -44,7 +45,8 @@ def zeta(masses: SetFunction | MassFunction) -> SetFunction:
         frame, table, validity = mass.frame, mass.focal.table, mass.validity
     if table.kind is Kind.INT64 and table.bound * len(table) > INT64_MAX:
         check_table(len(frame), objects=True)
-    return SetFunction.unchecked(frame, table.linear(subset_sums, len(table)), validity)
+    sums = widened(table, len(table)).linear(subset_sums, len(table))
+    return SetFunction.unchecked(frame, sums, validity)
 
 
 def conjugate(subject: SetFunction | Model) -> SetFunction:
@@ -72,4 +74,4 @@ def moebius_table(table: ScaledArray) -> ScaledArray:
         if min(table.bound, masses.bound) * len(table) <= INT64_MAX:
             return masses
         check_table(len(table).bit_length() - 1, objects=True)
-    return table.linear(subset_differences, len(table))
+    return widened(table, len(table)).linear(subset_differences, len(table))
