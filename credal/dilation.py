@@ -224,7 +224,7 @@ def _points(prior: CredalSet) -> dict[tuple[sympy.Expr, ...], sympy.Basic]:
         table = prior.form.generating_points()
         return {tuple(table.take(row).values()): sympy.true for row in range(len(table))}
     size, bets = len(prior.frame), Book.of(prior.assessments).bets
-    rows = [(list(unit), 0) for unit in sympy.eye(size).tolist()]
+    rows: list[tuple[Any, Any]] = [(unit, 0) for unit in sympy.eye(size).tolist()]
     rows += [(b.gamble, b.price) if b.on == prior.frame.full else (b.gains(), 0) for b in bets]
     PROGRAMS.check(math.comb(len(rows), size - 1), "This recheck", "Put in values with subs.")
     points = {}
