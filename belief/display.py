@@ -6,6 +6,8 @@ import sympy
 from flint import fmpz
 from sympy.printing.str import StrPrinter
 
+_Writer = Callable[[StrPrinter, sympy.Rational], str]
+
 SHORT_DIGITS = 60
 SHORT_CHARACTERS = 400
 
@@ -44,6 +46,23 @@ class _ShortPrinter(SourcePrinter):
 def digits_of(whole: int) -> str:
     """An integer in full. `str` refuses those of thousands of digits."""
     return str(fmpz(int(whole)))
+
+
+def _of_any_length(write: _Writer) -> _Writer:
+    def written(printer: StrPrinter, value: sympy.Rational) -> str:
+        try:
+            return write(printer, value)
+        except ValueError:
+            return SourcePrinter()._print_Rational(value)
+
+    return written
+
+
+# Exact results pass Python's 4,300 digits easily, and any sympy arithmetic makes new numbers, so
+# only sympy's own printer can cover them all. This changes nothing that it could print before, and
+# leaves Python's limit, which also guards parsing, as it is.
+StrPrinter._print_Rational = _of_any_length(StrPrinter._print_Rational)
+StrPrinter._print_Integer = _of_any_length(StrPrinter._print_Integer)
 
 
 def short(value: object) -> str:
