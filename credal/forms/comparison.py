@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 
 import sympy
@@ -19,6 +20,7 @@ from credal.forms.intervals import Intervals
 from credal.vertices import Vertices
 
 TABLE_LABELS = 20
+FIRST_VERTICES = 8
 
 
 def is_subset(inner: Form, outer: Form) -> bool:
@@ -78,6 +80,10 @@ def _gaps(inner: Form, outer: Form, places: list[int], by_events: bool) -> Itera
 
 def _holds_points(inner: Form, outer: Form) -> bool:
     places = outer.frame.sources(inner.frame)
+    if isinstance(inner, Core | Intervals):  # a few vertices may spare listing them all
+        first = itertools.islice(inner.iterate_vertices(), FIRST_VERTICES)
+        if not all(outer.contains(ScaledArray.of(point).take(places)) for point in first):
+            return False
     points = Vertices.of([inner.points]) if isinstance(inner, Hull) else inner.vertices
     points = Vertices(points.numerators[:, places]).distinct()
     known = set()

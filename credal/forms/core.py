@@ -156,8 +156,7 @@ def _connected_unions(focal: FocalSets) -> list[int]:
     """The unions of overlapping focal sets. The belief of any other event is a sum of theirs."""
     wide = focal.masks[cardinalities(focal.masks) > 1]
     found, waiting = set(focal.masks.tolist()), wide.tolist()
-    while waiting:
-        mask = waiting.pop()
+    for mask in waiting:  # breadth first, which meets the limit soonest
         new = set((wide[(wide & mask) != 0] | mask).tolist()) - found
         found |= new
         waiting += new

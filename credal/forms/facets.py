@@ -13,6 +13,7 @@ from credal.forms.form import Form
 from credal.forms.intervals import Intervals
 from credal.polyhedra import Polyhedron, essential_rows, implicit_equalities
 from credal.polyhedra.integers import to_flint
+from credal.vertices import SIFTED_POINTS
 
 
 def facets(form: Form) -> tuple[Assessment, ...]:
@@ -21,6 +22,7 @@ def facets(form: Form) -> tuple[Assessment, ...]:
     if isinstance(closed, Intervals):
         return _facets_of_intervals(closed)
     given, size = form.polyhedron, form.size
+    SIFTED_POINTS.check(len(given.rows), "Finding the facets", "Bounds need no facets.")
     rows = np.vstack([given.rows[-1:], np.eye(size, dtype=np.int64), given.rows[:-1]])
     bounds = [1, *[0] * size, *given.bounds[:-1]]
     whole = Polyhedron(rows, bounds, equal=[0], free=True)

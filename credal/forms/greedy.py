@@ -79,13 +79,16 @@ class GreedyOrders:
         """The steps from each state, turn by turn. Counting orders here refuses before any row."""
         levels, orders, done = [], {(0, 0): 1}, 0
         while orders:
-            level, count = {}, done
+            count = done
+            for (chosen, asleep), ways in orders.items():
+                gains = self.gains(chosen)
+                done += 0 if gains else ways
+                count += ways * max(sum([not asleep >> place & 1 for place in gains]), 1)
+                check_vertex_count(count, len(self.floor))
+            level = {}
             following: dict[State, int] = defaultdict(int)
             for state, ways in orders.items():
                 level[state] = list(self._steps(state))
-                done += 0 if self.gains(state[0]) else ways
-                count += ways * max(len(level[state]), 1)
-                check_vertex_count(count, len(self.floor))
                 for _, _, target in level[state]:
                     following[target] += ways
             levels.append(level)
