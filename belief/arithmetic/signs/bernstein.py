@@ -25,7 +25,7 @@ from belief.arithmetic.signs.claims import (
     UnknownError,
 )
 from belief.arithmetic.signs.intervals import END, START, Cut
-from belief.arithmetic.signs.polynomials import Polynomial, true_at
+from belief.arithmetic.signs.polynomials import Polynomial, substituted, true_at
 from belief.arithmetic.signs.products import refuted_by_products
 from belief.arithmetic.signs.roots import simplest_between
 
@@ -146,8 +146,9 @@ def _tighten(box: Box, claims: Sequence[Claim]) -> bool:
 def _signs_on(polynomial: Polynomial, box: Box, spend: Callable[[int], None]) -> int:
     """A set of signs that includes all those the polynomial takes on the box."""
     raw = polynomial.raw
-    fixed = {p: box[p][0][0] for p in polynomial.variables if box[p][0][0] == box[p][1][0]}
-    raw = raw.subs(fixed) if fixed else raw
+    for place in polynomial.variables:
+        if box[place][0][0] == box[place][1][0]:
+            raw = substituted(raw, place, box[place][0][0])
     if raw.is_zero():
         return ZERO
     faces: dict[int, list[Any]] = {}
@@ -213,19 +214,7 @@ def _sign_beside_corner(raw: fmpq_mpoly, spend: Callable[[int], None]) -> int:
 
 
 def _onto_half_line(raw: fmpq_mpoly, place: int, low: Cut, high: Cut) -> fmpq_mpoly:
-    ring = raw.context()
-    images = list(ring.gens())
-    t = images[place]
+    t = raw.context().gen(place)
     if low == START or high == END:
-        images[place] = high[0] - t if low == START else low[0] + t
-        return raw.compose(*images)
-    # Horner's rule for the sum of c_k (a + b t)^k (1 + t)^(n - k).
-    slices = []
-    while not raw.is_zero():
-        slices.append(raw.subs({place: 0}))
-        raw = (raw - slices[-1]) / t
-    result, scale = slices.pop(), ring.constant(1)
-    for coefficient in reversed(slices):
-        scale *= 1 + t
-        result = result * (low[0] + high[0] * t) + coefficient * scale
-    return result
+        return substituted(raw, place, high[0] - t if low == START else low[0] + t)
+    return substituted(raw, place, low[0] + high[0] * t, 1 + t)

@@ -76,9 +76,7 @@ class Search:
         failing = [part for part in others if not true_at(part, point)]
         if failing and not any(map(cases_of, failing)):
             if solved := self._solved_equation(claims):
-                images = list(self.ring.gens())
-                images[solved[0]] = solved[1]
-                point = self._solve(composed(formula, images), depth + 1)
+                point = self._solve(composed(formula, *solved), depth + 1)
                 if point is not None:
                     point[solved[0]] = solved[1](*point)
                 return point

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
@@ -100,13 +101,29 @@ def variables_in(formula: Formula) -> set[int]:
     return {place for leaf in claims_in(formula) for place in leaf.value.variables}
 
 
-def composed(formula: Formula, images: Sequence[fmpq_mpoly]) -> Formula:
-    """The formula with each variable replaced by its image."""
-    if isinstance(formula, Claim):
-        return claim(formula.value.raw.compose(*images), formula.signs)
-    return (every if isinstance(formula, Every) else either)(
-        composed(p, images) for p in formula.parts
-    )
+def substituted(raw: fmpq_mpoly, place: int, above: Any, below: Any = 1) -> fmpq_mpoly:
+    """The numerator after `above / below` is put in for one variable, by Horner's rule.
+
+    FLINT's own composition is much slower in a ring of many variables.
+    """
+    variable, coefficients = raw.context().gen(place), []
+    while not raw.is_zero():
+        raw, coefficient = divmod(raw, variable)
+        coefficients.append(coefficient)
+    result, scale = raw, 1
+    for coefficient in reversed(coefficients):
+        result, scale = result * above + coefficient * scale, scale * below
+    return result
+
+
+def composed(formula: Formula, place: int, image: fmpq_mpoly) -> Formula:
+    """The formula with one variable replaced by a polynomial."""
+    if not isinstance(formula, Claim):
+        parts = (composed(part, place, image) for part in formula.parts)
+        return (every if isinstance(formula, Every) else either)(parts)
+    if place not in formula.value.variables:
+        return formula
+    return claim(substituted(formula.value.raw, place, image), formula.signs)
 
 
 def cases_of(formula: Formula) -> tuple[Formula, ...]:
