@@ -9,7 +9,7 @@ from typing import Any
 import sympy
 
 from belief.display import Displayed, short
-from belief.errors import CredalkitError, LimitError, UndecidedError
+from belief.errors import LimitError, UndecidedError
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,12 +50,9 @@ class Verdict(Displayed):
 
         It raises `UndecidedError` if a symbolic verdict can be neither confirmed nor refuted.
         """
-        try:
-            return bool(self.recheck(self))
-        except (LimitError, UndecidedError):
-            raise
-        except CredalkitError:
-            return False  # a witness with unknown labels or invalid values proves nothing
+        if self.undecided and self.holds is not None:
+            return False
+        return is_sound(self.recheck, self)
 
     def __bool__(self) -> bool:
         if self.holds is None:
@@ -72,3 +69,13 @@ class Verdict(Displayed):
             if self.undecided:
                 answer = f"Undecided. {answer} Which valid values meet that was not settled."
         return answer if self.witness is None else f"{answer} {self.witness}"
+
+
+def is_sound(recheck: Callable[[Any], bool], proof: object) -> bool:
+    """What `recheck` says of a proof. One that it cannot even read proves nothing."""
+    try:
+        return bool(recheck(proof))
+    except (LimitError, UndecidedError):
+        raise
+    except (ValueError, TypeError, AttributeError, LookupError):
+        return False

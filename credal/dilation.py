@@ -51,6 +51,10 @@ class _Question:
     strict: bool
     regular: bool
 
+    @property
+    def claim(self) -> str:
+        return "strictly dilated" if self.strict else "dilated"
+
 
 def check_dilation(
     model: Subject,
@@ -85,7 +89,7 @@ def check_dilation(
         there = _intervals(prior.subs(at), asked, sympy.true)[0] if at else found
         witness = replace(_at_fault(there, strict), at=at)
     return Verdict(
-        "strictly dilated" if strict else "dilated",
+        asked.claim,
         decision.holds,
         prior,
         partial(_recheck, asked),
@@ -150,6 +154,8 @@ def _at_fault(found: Dilation, strict: bool) -> Dilation:
 
 def _recheck(asked: _Question, verdict: Verdict) -> bool:
     """Rational bounds are proved one by one; others are compared with the definition."""
+    if verdict.claim != asked.claim:
+        return False
     prior, witness = verdict.subject, verdict.witness
     validity = prior.validity & verdict.assume
     parameters = prior.parameters | validity.free_symbols
@@ -168,7 +174,7 @@ def _recheck(asked: _Question, verdict: Verdict) -> bool:
             return False
         if not parameters:
             holds = _dilates(found, asked.strict)
-            return (verdict.holds, verdict.condition) == (bool(holds), holds)
+            return (verdict.holds, verdict.condition, verdict.region) == (bool(holds), holds, None)
     else:
         found = _by_definition(prior, asked)
     moves = [move for after in found.after.values() for move in _moves(found.before, after)]

@@ -8,8 +8,9 @@ from typing import Any
 import sympy
 
 from belief.display import Displayed
-from belief.errors import CredalkitError, InputError
+from belief.errors import InputError
 from belief.frame import Event, Gamble, Label
+from belief.verdict import is_sound
 from credal.assessments import Assessment, Assessments, expectation
 from credal.bets import Stake, reason
 from credal.coherence import search
@@ -44,20 +45,20 @@ class Bound(Displayed):
 
     def verify(self) -> bool:
         """Recheck both halves of the proof by plain arithmetic."""
+        return is_sound(Bound._recheck, self)
+
+    def _recheck(self) -> bool:
         book = Book.of(self.assessments)
-        try:
-            bet, point = book.read(self.statement), book.distribution(self.distribution)
-            if not book.implies(bet, self.stakes, self.guard, guarded=not self.regular):
-                return False
-            if book.attained(self.layers) is None:
-                return False
-            for layer in self.layers[: 1 if self.regular else None]:
-                inside = [p * (bet.on >> i & 1) for i, p in enumerate(book.distribution(layer))]
-                if total := sum(inside):
-                    mean = sum(p * value for p, value in zip(point, bet.gamble, strict=True))
-                    return mean == bet.price and point == [p / total for p in inside]
-        except CredalkitError:
-            pass  # a proof that cannot be read proves nothing
+        bet, point = book.read(self.statement), book.distribution(self.distribution)
+        if not book.implies(bet, self.stakes, self.guard, guarded=not self.regular):
+            return False
+        if book.attained(self.layers) is None:
+            return False
+        for layer in self.layers[: 1 if self.regular else None]:
+            inside = [p * (bet.on >> i & 1) for i, p in enumerate(book.distribution(layer))]
+            if total := sum(inside):
+                mean = sum(p * value for p, value in zip(point, bet.gamble, strict=True))
+                return mean == bet.price and point == [p / total for p in inside]
         return False
 
     def __repr__(self) -> str:

@@ -104,7 +104,7 @@ def _judge(subject: object, assume: object, coherent: bool) -> Verdict:
         else:
             cuts = Cuts(stated.with_bounds(stated.bounds, validity), coherent)
     verdict = Verdict(
-        claim, witness is None, given, partial(recheck, coherent), witness, certificate
+        claim, witness is None, given, partial(recheck, claim, coherent), witness, certificate
     )
     if cuts is None and assumed is sympy.true and not given.parameters:
         return verdict

@@ -22,8 +22,10 @@ from credal.coherence.cuts import Corners
 Vector = tuple[int, ...]
 
 
-def recheck(coherent: bool, verdict: Verdict) -> bool:
+def recheck(claim: str, coherent: bool, verdict: Verdict) -> bool:
     """Whether a verdict on coherence, or else on avoiding loss, is sound."""
+    if verdict.claim != claim:
+        return False
     subject, proof = verdict.subject, verdict.certificate
     validity = subject.validity & verdict.assume
     parameters = subject.parameters | validity.free_symbols

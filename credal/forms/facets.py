@@ -7,13 +7,15 @@ from dataclasses import replace
 import numpy as np
 
 from belief.arithmetic.scaled import ScaledArray
+from belief.budget import Limit
 from credal.assessments import Assessment, Assessments
 from credal.forms.constraints import Constraints
 from credal.forms.form import Form
 from credal.forms.intervals import Intervals
 from credal.polyhedra import Polyhedron, essential_rows, implicit_equalities
 from credal.polyhedra.integers import to_flint
-from credal.vertices import SIFTED_POINTS
+
+FACET_STEPS = Limit("facet_steps", 10**10, "steps (constraints² × labels)", "credal")
 
 
 def facets(form: Form) -> tuple[Assessment, ...]:
@@ -22,7 +24,7 @@ def facets(form: Form) -> tuple[Assessment, ...]:
     if isinstance(closed, Intervals):
         return _facets_of_intervals(closed)
     given, size = form.polyhedron, form.size
-    SIFTED_POINTS.check(len(given.rows), "Finding the facets", "Bounds need no facets.")
+    FACET_STEPS.check(len(given.rows) ** 2 * size, "Finding the facets", "Bounds need no facets.")
     rows = np.vstack([given.rows[-1:], np.eye(size, dtype=np.int64), given.rows[:-1]])
     bounds = [1, *[0] * size, *given.bounds[:-1]]
     whole = Polyhedron(rows, bounds, equal=[0], free=True)

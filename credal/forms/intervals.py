@@ -107,10 +107,6 @@ class Intervals(Form):
             if count == 1:
                 return self.reachable[0][mask.bit_length() - 1]
             return 1 - self.reachable[1][(self.frame.full ^ mask).bit_length() - 1]
-        if self.is_rational and mask.bit_count() == 1:  # so that asking for all is not quadratic
-            return self.reachable[0][mask.bit_length() - 1]
-        if self.is_rational and mask.bit_count() == self.size - 1:
-            return 1 - self.reachable[1][(self.frame.full ^ mask).bit_length() - 1]
         inside = np.zeros(self.size, dtype=bool)
         inside[positions(mask)] = True
         sums = [self.floor.total(inside), 1 - self.upper.total(~inside)]

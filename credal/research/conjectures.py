@@ -12,6 +12,7 @@ import sympy
 
 from belief.arithmetic.reading import read_whole
 from belief.arithmetic.scaled import ScaledArray
+from belief.budget import Limit
 from belief.capacities.generators import Rng, read_generator
 from belief.capacity import Capacity
 from belief.display import Displayed
@@ -22,6 +23,7 @@ from belief.verdict import Verdict
 from credal.research.classes import CapacityClass, read_class
 from credal.research.extremes import read_frame
 
+ARITY = Limit("conjecture_arity", 1000, "arguments", "credal")
 COARSE_GRIDS = 24
 Case = tuple[Capacity, ...]
 
@@ -90,7 +92,8 @@ def find_counterexample(
     members, generator = read_class(among), read_generator(rng)
     arity, trials = read_whole(arity, "arity", 1), read_whole(trials, "trials")
     listed = sizes if isinstance(sizes, Iterable) else [sizes]
-    frames = [read_frame(size) for size in sorted({read_whole(s, "A size", 1) for s in listed})]
+    ARITY.check(arity, "This conjecture")
+    frames = sorted({read_frame(read_whole(size, "A size", 1)) for size in listed}, key=len)
     if not frames:
         raise InputError("`sizes` is empty. Give at least one number of labels.")
     cases = (c for frame in frames for c in _cases(members, frame, arity, trials, generator))
