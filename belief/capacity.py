@@ -56,7 +56,7 @@ class Capacity(SetFunction, Model):
 
         super()._accept(frame, table, validity)
         vars(self)["validity"] = capacity_validity(
-            SetFunction.unchecked(frame, table, self.validity)
+            SetFunction.unchecked(frame, self.table, self.validity)
         )
 
     @cached_property

@@ -25,12 +25,14 @@ def limb_count(bound: int) -> int:
 
 def split(integers: np.ndarray, bound: int) -> Limbs:
     """The carried limbs of a flat array of integers, none larger in size than `bound`."""
-    if integers.dtype != object:
-        return carried([integers])
-    width = 4 * limb_count(bound)
-    packed = b"".join([int(n).to_bytes(width, "little", signed=True) for n in integers.tolist()])
-    unsigned, signed = (np.frombuffer(packed, t).reshape(-1, width // 4).T for t in ("<u4", "<i4"))
-    return [limb.astype(np.int64) for limb in (*unsigned[:-1], signed[-1])]
+    pairs, has_two = divmod(limb_count(bound) - 1, 2)
+    limbs = []
+    for _ in range(pairs):
+        word = (integers & 2 ** (2 * BITS) - 1).astype(np.uint64).view(np.int64)
+        limbs += [word & _LOW, word >> BITS & _LOW]
+        integers = integers >> 2 * BITS
+    top = integers.astype(np.int64)
+    return [*limbs, top & _LOW, top >> BITS] if has_two else [*limbs, top]
 
 
 def joined(limbs: Limbs) -> np.ndarray:

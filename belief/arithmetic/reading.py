@@ -146,13 +146,15 @@ def to_sympy(value: Exact | fmpz | np.integer) -> sympy.Expr:
 
 def ratio(numerator: int | fmpz, denominator: int | fmpz) -> sympy.Rational:
     """The quotient of two integers, as a sympy number."""
-    if type(numerator) is int is type(denominator) and 0 <= numerator < denominator < 2**64:
+    are_plain = type(numerator) is int is type(denominator)
+    if are_plain and 0 < denominator < _LONG and numerator.bit_length() < _LONG_BITS:
         common = math.gcd(numerator, denominator)
         return sympy.Rational.from_coprime_ints(numerator // common, denominator // common)
     return to_sympy(fmpq(numerator, denominator))
 
 
 _LONG_BITS = 2000  # just under the fewest digits at which Python can be set to refuse printing
+_LONG = 2 ** (_LONG_BITS - 1)
 
 
 class _LongInteger(int):

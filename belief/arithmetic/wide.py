@@ -1,7 +1,8 @@
-"""Long arrays of integers somewhat past int64, on which linear kernels still run in int64."""
+"""Long arrays of rationals past int64, in the forms on which linear kernels are quickest."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -17,6 +18,10 @@ from belief.transforms import subset_sums
 # With fewer values or more limbs, Python's integers are as quick.
 LEAST_VALUES = 1 << 12
 MOST_LIMBS = 8
+# Integers of up to this length add faster than short fractions, though they multiply slower.
+MOST_COMMON_BITS = 8192
+MOST_TABLE_BITS = 2**30
+FEW_FRACTIONS = 128
 
 
 class WideArray(ScaledArray):
@@ -75,8 +80,26 @@ def widened(table: ScaledArray, growth: int) -> ScaledArray:
     return WideArray(limbs.split(table.numerators, table.bound), table.denominator)
 
 
+def without_fractions(table: ScaledArray) -> ScaledArray:
+    """A table that is to be added and compared, over a common denominator if that is quicker."""
+    if table.kind is not Kind.FRACTION or len(table) <= FEW_FRACTIONS:
+        return table
+    fractions = [table.denominator, *table.numerators.tolist()]
+    common, bottoms = 1, []
+    for fraction in fractions:
+        bottoms.append(bottom := int(fraction.denominator))
+        if common % bottom:
+            common = math.lcm(common, bottom)
+            if common.bit_length() > min(MOST_COMMON_BITS, MOST_TABLE_BITS // len(table)):
+                return table
+    pairs = zip(fractions, bottoms, strict=True)
+    whole, *tops = (int(fraction.numerator) * (common // bottom) for fraction, bottom in pairs)
+    return ScaledArray.over(tops, whole)
+
+
 def subset_totals(masses: ScaledArray) -> ScaledArray:
     """The zeta transform of a table of masses. No sum of them is above their denominator."""
+    masses = without_fractions(masses)
     if masses.kind is Kind.INT64:
         if masses.denominator <= INT64_MAX:
             return ScaledArray(subset_sums(masses.numerators), masses.denominator)

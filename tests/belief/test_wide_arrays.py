@@ -2,6 +2,7 @@
 
 import math
 import pickle
+from fractions import Fraction
 from functools import partial
 from unittest.mock import patch
 
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 
 import belief
 from belief.arithmetic import limbs, wide
-from belief.arithmetic.scaled import ScaledArray
+from belief.arithmetic.scaled import Kind, ScaledArray
 from belief.arithmetic.wide import WideArray, multiples, subset_totals, widened
 from belief.transforms import subset_differences, subset_sums
 
@@ -122,3 +123,18 @@ def test_superadditive_pairs_are_compared_on_limbs():
 def test_totals_of_masses_do_not_wrap(mass):
     totals = subset_totals(ScaledArray.over([mass] * 4096, mass * 4096))
     assert totals.numerators.tolist() == [mass << mask.bit_count() for mask in range(4096)]
+
+
+@pytest.mark.parametrize(("largest", "kind"), [(3000, Kind.INTEGER), (2**62, Kind.FRACTION)])
+def test_tables_of_unrelated_fractions_keep_their_values(largest, kind):
+    bottoms = np.random.default_rng(0).integers(1, largest, 255).tolist()
+    masses = [0, *(Fraction(3, bottom) for bottom in bottoms)]
+    assert ScaledArray.of(masses).kind is Kind.FRACTION
+    game = belief.SetFunction.from_array(range(8), masses, denominator="-2/7", order="binary")
+    assert game.table.kind is kind
+    assert game.to_array(order="binary") == [mass * Fraction(-7, 2) for mass in masses]
+    model = belief.MassFunction.from_array(range(8), masses, order="binary", normalize=True)
+    table = model.to_capacity().table
+    assert table.kind is kind
+    for mask in (0, 1, 0b1011001, 255):
+        assert table[mask] == sum(m for s, m in enumerate(masses) if s & mask == s) / sum(masses)

@@ -185,8 +185,7 @@ def _ball(value: sympy.Expr) -> arb:
     if value in _CONSTANTS:
         return _CONSTANTS[value]()
     if isinstance(value, sympy.CRootOf):
-        roots = defining_polynomial(value).numer().complex_roots()
-        return sorted((z.real for z, _ in roots if z.imag.is_zero()), key=arb.mid)[value.index]
+        return _root_ball(value, flint.ctx.prec)
     if value.is_Add:
         return sum(map(_ball, value.args), arb(0))
     if value.is_Mul:
@@ -196,6 +195,13 @@ def _ball(value: sympy.Expr) -> arb:
     if value.func in _FUNCTIONS and len(value.args) == 1:
         return _FUNCTIONS[value.func](_ball(value.args[0]))
     raise UnknownError
+
+
+@lru_cache(maxsize=256)
+def _root_ball(root: sympy.CRootOf, bits: int) -> arb:
+    with flint.ctx.workprec(bits):
+        roots = defining_polynomial(root).numer().complex_roots()
+        return sorted((z.real for z, _ in roots if z.imag.is_zero()), key=arb.mid)[root.index]
 
 
 def _separation(value: sympy.Expr) -> int | None:
