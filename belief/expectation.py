@@ -26,8 +26,7 @@ def integral_of_masses(focal: FocalSets, gamble: ScaledArray, assume: sympy.Basi
         values = gamble.values()
         parts = ([values[i] for i in positions(mask)] for mask in focal.masks.tolist())
         return focal.weights.dot(ScaledArray.of(signs.minimum(part, assume) for part in parts))
-    ranks = [members[:, order].argmax(axis=1) for _, members in focal.memberships()]
-    by_rank = FocalSets.merging(focal.size, np.concatenate(ranks), focal.weights)
+    by_rank = FocalSets.merging(focal.size, focal.first_labels(order), focal.weights)
     return by_rank.weights.dot(gamble.take(np.array(order)[by_rank.masks]))
 
 

@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
-from flint import fmpq
 
 from belief.arithmetic.scaled import INT64_MAX, Kind, ScaledArray, value_of
 from belief.budget import Limit
-from belief.masks import WORD_LABELS, cardinalities, check_table, mask_array, membership
+from belief.masks import (
+    WORD_LABELS,
+    cardinalities,
+    check_table,
+    from_membership,
+    mask_array,
+    membership,
+)
 
 FOCAL_WORDS = Limit("focal_words", 200_000_000, "words of 64 bits")
 FEW_SETS = 32  # up to here, a dict is quicker than arrays
 SCANS_BEFORE_INDEX = 8
 CELLS_AT_ONCE = 1 << 24
+LONG_ADDITION = 16  # adding two long sums of fractions, against adding one fraction to a sum
+SPARSE_SHARE = 16  # with under one bit in this many set, listing the bits beats unpacking all
 
 
 class FocalSets:
@@ -46,7 +54,7 @@ class FocalSets:
         """`from_arrays`, where no weight is zero."""
         if masks.ndim == 2 and size > WORD_LABELS:
             return cls(size, weights.denominator, words=masks, weights=weights)
-        made = cls(size, weights.denominator, masks=_flat(masks), weights=weights)
+        made = cls(size, weights.denominator, masks=_flat(masks), weights=weights, count=len(masks))
         if len(masks) <= FEW_SETS:
             made.pairs = made._pairs()
         return made
@@ -62,10 +70,7 @@ class FocalSets:
         make = cls.from_nonzero if positive else cls.from_arrays
         if not len(masks):
             return cls.from_arrays(size, masks, weights)
-        if masks.ndim == 2 and size > WORD_LABELS:
-            order, is_new = _grouped_rows(masks)
-        else:
-            order, is_new = _grouped_masks(_flat(masks))
+        order, is_new = grouped(size, masks)
         if is_new.all():
             return make(size, masks, weights)
         starts = np.flatnonzero(is_new)
@@ -82,12 +87,8 @@ class FocalSets:
     def from_pairs(cls, size: int, pairs: dict[int, Any], denominator: Any) -> FocalSets:
         """From a dict of masks and their non-zero numerators."""
         made = cls.__new__(cls)
-        made.size, made.denominator, made.pairs = size, denominator, pairs
+        made.size, made.denominator, made.pairs, made.count = size, denominator, pairs, len(pairs)
         return made
-
-    @property
-    def is_rational(self) -> bool:
-        return type(self.denominator) in (int, fmpq)
 
     @property
     def has_table(self) -> bool:
@@ -144,7 +145,7 @@ class FocalSets:
         """The numerator of one event's weight."""
         views = self.__dict__
         if "table" in views:
-            return self.table.numerators[mask]
+            return self.table.numerator(mask)
         if "pairs" in views or self._scans >= SCANS_BEFORE_INDEX:
             return self.pairs.get(mask, 0)
         self._scans += 1
@@ -165,6 +166,13 @@ class FocalSets:
             return (self.masks & mask) == mask
         words, row = self._words_under(mask)
         return ((words & row) == row).all(axis=1)
+
+    def inside(self, mask: int) -> np.ndarray:
+        """Which sets have no label outside an event."""
+        if self.size <= WORD_LABELS or 4 * mask.bit_count() >= word_count(self.size):
+            return ~self.meeting(((1 << self.size) - 1) ^ mask)
+        words, row = self._words_under(mask)
+        return cardinalities(words & row).sum(axis=1) == self.sizes
 
     def _words_under(self, mask: int) -> tuple[np.ndarray, np.ndarray]:
         row = as_words([mask], self.size)[0]
@@ -196,30 +204,68 @@ class FocalSets:
             return self.from_pairs(self.size, pairs, self.denominator)
         return self.from_nonzero(self.size, self.words ^ as_words([full], self.size), self.weights)
 
-    def memberships(self) -> Iterator[tuple[slice, np.ndarray]]:
-        """Runs of the focal sets, each with its Boolean matrix of sets by labels."""
-        step = max(1, CELLS_AT_ONCE // self.size)
+    def memberships(self, width: int = 0) -> Iterator[tuple[slice, np.ndarray]]:
+        """Runs of the focal sets, each with its Boolean matrix of sets by labels.
+
+        A run is short enough for a matrix of `width` columns too.
+        """
+        step = max(1, CELLS_AT_ONCE // max(self.size, width))
         for start in range(0, len(self), step):
             run = slice(start, start + step)
             yield run, membership(self.masks[run], self.size)
 
+    def carried(self, size: int, move: Callable[[np.ndarray], np.ndarray]) -> FocalSets:
+        """The weights on a frame of `size` labels, where `move` maps a matrix of `memberships`."""
+        moved = [from_membership(move(members)) for _, members in self.memberships(size)]
+        return self.merging(size, np.concatenate(moved), self.weights)
+
+    def contour(self) -> ScaledArray:
+        """For each label, the weight of the sets that hold it."""
+        return self.sums_by_label(self.weights)
+
     def sums_by_label(self, values: ScaledArray) -> ScaledArray:
         """For each label, the sum of `values` (one a focal set) over the sets that hold it."""
-        numerators, words = values.room(2 * len(values)), self.words
+        numerators = values.room(2 * len(values))
         sums = np.zeros(self.size, dtype=numerators.dtype)
-        if type(values.denominator) is not int or len(self) <= FEW_SETS:
+        steps = [(self.words, numerators, np.add)]
+        if len(self) > FEW_SETS and values.kind is not Kind.EXPRESSION:
+            cost = 1 if values.kind <= Kind.INTEGER else LONG_ADDITION
+            steps = self._by_changes(numerators, cost) or steps
+        for words, terms, operation in steps:
             for sets, labels in _ones(words):
-                np.add.at(sums, labels, numerators[sets])
-            return ScaledArray(sums, values.denominator)
-        # In sorted order few labels come or go from one set to the next (one, if they are nested).
-        # A label gains all later values where it comes, and loses them where it goes.
-        order = np.argsort(self.masks)
-        words, later = words[order], np.cumsum(numerators[order][::-1])[::-1]
-        before = np.concatenate([np.zeros_like(words[:1]), words[:-1]])
-        for change, operation in ((words & ~before, np.add), (before & ~words, np.subtract)):
-            for sets, labels in _ones(change):
-                operation.at(sums, labels, later[sets])
+                operation.at(sums, labels, terms[sets])
         return ScaledArray(sums, values.denominator)
+
+    def _by_changes(self, numerators: np.ndarray, cost: int) -> list[Any] | None:
+        """Fewer additions for `sums_by_label`, if they are worth it when each costs `cost`.
+
+        Sorted among sets of about their size, sets differ from the one before in few labels (one,
+        if they are nested). A label gains all later values where it comes, and loses them where
+        it goes.
+        """
+        direct = int(self.sizes.sum())
+        if direct <= 3 * cost * len(self):
+            return None
+        order = np.argsort(self.masks)
+        order = order[np.argsort(np.frexp(self.sizes[order])[1].astype(np.int8), kind="stable")]
+        words = self.words[order]
+        changes = words.copy()
+        changes[1:] ^= words[:-1]
+        if direct <= cost * (len(self) + int(np.bitwise_count(changes).sum())):
+            return None
+        later = np.cumsum(numerators[order][::-1])[::-1]
+        words &= changes
+        changes ^= words
+        return [(words, later, np.add), (changes, later, np.subtract)]
+
+    def first_labels(self, order: list[int]) -> np.ndarray:
+        """For each set (none empty), the first place in `order` that holds one of its labels."""
+        if SPARSE_SHARE * int(self.sizes.sum()) > len(self) * self.size:
+            return np.concatenate([m[:, order].argmax(axis=1) for _, m in self.memberships()])
+        places, firsts = np.argsort(order), np.full(len(self), self.size)
+        for sets, labels in _ones(self.words):
+            np.minimum.at(firsts, sets, places[labels])
+        return firsts
 
     def sums_by_set(self, values: ScaledArray) -> ScaledArray:
         """For each focal set, the sum of `values` (one a label) over its labels."""
@@ -229,11 +275,15 @@ class FocalSets:
             np.add.at(sums, sets, numerators[labels])
         return ScaledArray(sums, values.denominator)
 
+    @cached_property
+    def count(self) -> int:
+        """The number of sets."""
+        if self.has_table:
+            return int(np.count_nonzero(self.table.nonzero()))
+        return len(self.weights)
+
     def __len__(self) -> int:
-        views = self.__dict__
-        if "pairs" in views:
-            return len(self.pairs)
-        return len(self.weights if "weights" in views else self.masks)
+        return self.count
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FocalSets.from_arrays, (self.size, self.masks, self.weights)
@@ -253,6 +303,13 @@ def as_words(masks: Any, size: int) -> np.ndarray:
     return np.frombuffer(packed, "<u8").reshape(-1, width)
 
 
+def grouped(size: int, masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """An order that brings equal masks (or `words`) together, and where each new one starts."""
+    if masks.ndim == 2 and size > WORD_LABELS:
+        return _grouped_rows(masks)
+    return _grouped_masks(_flat(masks))
+
+
 def _flat(masks: np.ndarray) -> np.ndarray:
     return masks if masks.ndim == 1 else masks[:, 0].view(np.int64)
 
@@ -268,7 +325,6 @@ def _ones(words: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
 
 
 def _grouped_masks(masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """An order that brings equal masks together, and where in it each new mask starts."""
     bits = len(masks).bit_length()
     if masks.dtype == np.int64 and len(masks) > 1000 and not int(masks.max()) >> (63 - bits):
         # Sorting keys that carry their own positions is several times quicker than argsort.
@@ -284,7 +340,7 @@ def _grouped_masks(masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _grouped_rows(words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """`_grouped_masks` for rows of words. A hash proposes the groups, and the rows decide."""
+    """A hash proposes the groups, and the rows decide."""
     halves = np.ascontiguousarray(words).view(np.uint32)
     hashes = np.einsum("ij,j->i", halves, _multipliers(halves.shape[1]))
     hashes = (hashes >> np.uint64(len(words).bit_length() + 1)).view(np.int64)

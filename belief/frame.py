@@ -8,7 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from belief.display import Displayed
 from belief.errors import FrameMismatchError, InputError, InputTypeError, LabelError, brief
 from belief.frozen import Frozen
 from belief.masks import mask_array, membership, positions
+from belief.variable_event import VariableEvent
 
 Label: TypeAlias = Hashable
 Event: TypeAlias = Hashable | Iterable[Hashable]
@@ -29,6 +30,7 @@ FrameLike: TypeAlias = Iterable[Hashable]
 FRAME_LABELS = Limit("frame_labels", 2_000_000, "labels")
 MANY_LABELS = 256  # past this, setting the bits of a mask one at a time is slow
 _PLAIN_COLLECTIONS = (frozenset, set, tuple, list)
+_FLAGS = (bool, np.bool_)
 
 
 class Frame(Displayed, Frozen):
@@ -88,6 +90,7 @@ class Frame(Displayed, Frozen):
         """The event of a product frame where `test` is true and the variables have `values`.
 
         `test` gets the variables that its parameters name. Each value is an event of its variable.
+        The event means the same on any frame that has these variables, and is refused on others.
 
         >>> street = Frame.product({"rain": [True, False], "wet": [True, False]})
         >>> sorted(street.where(lambda rain, wet: wet != rain, rain=True))
@@ -107,7 +110,7 @@ class Frame(Displayed, Frozen):
             chosen = [label for label in chosen if label[places[name]] in allowed]
         if test is not None:
             chosen = [label for label in chosen if test(**{n: label[places[n]] for n in asked})]
-        return frozenset(chosen)
+        return VariableEvent(chosen, self)
 
     def index(self, label: Label) -> int:
         """The position of one label."""
@@ -121,10 +124,15 @@ class Frame(Displayed, Frozen):
         """The bit mask of one label or of a collection of labels. A string is never split."""
         places = self._positions
         try:
-            if type(event) is not set and event in places:
+            if type(event) is not set and event in places and type(event) is not VariableEvent:
                 return 1 << places[event]
         except TypeError:
             pass
+        kind = type(event)
+        if kind is VariableEvent:
+            event = cast(VariableEvent, event).on(self)
+        elif kind is list and event and type(cast(list, event)[0]) in _FLAGS:
+            self._refuse_flags(cast(list, event))
         if not isinstance(event, _PLAIN_COLLECTIONS):
             if isinstance(event, str | bytes) or not isinstance(event, Iterable):
                 return 1 << self.index(event)
@@ -140,6 +148,11 @@ class Frame(Displayed, Frozen):
                 self.index(label)
         return mask
 
+    def _refuse_flags(self, event: list[Any]) -> None:
+        """True equals 1, so a list with a flag for each label would pass for the labels 0 and 1."""
+        if len(event) == len(self) and not any(type(label) is bool for label in self.labels):
+            raise InputTypeError(f"An event lists its labels, not flags such as {brief(event)}.")
+
     def _long_mask(self, labels: list[Label]) -> int:
         try:
             places = np.fromiter(map(self._positions.__getitem__, labels), np.intp, len(labels))
@@ -154,8 +167,9 @@ class Frame(Displayed, Frozen):
         return tuple(map(self.labels.__getitem__, positions(int(mask))))
 
     def event(self, mask: int) -> frozenset[Label]:
-        """The labels in a mask, as a set."""
-        return frozenset(self.labels_of(mask))
+        """The labels in a mask, as a set that is never taken for a label which equals it."""
+        event = frozenset(self.labels_of(mask))
+        return VariableEvent(event, self) if event in self._positions else event
 
     def describe(self, mask: int) -> str:
         """An event as text, such as `{a, b}`; a long one is abridged."""

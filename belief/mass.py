@@ -11,22 +11,23 @@ import sympy
 from belief.arithmetic import signs
 from belief.arithmetic.arrays import as_distribution, as_sequence, read_array
 from belief.arithmetic.reading import Number, read_whole
-from belief.arithmetic.scaled import INT64_MAX, Kind, ScaledArray, concatenate, value_of
+from belief.arithmetic.scaled import ScaledArray, concatenate, value_of
+from belief.arithmetic.wide import subset_totals
+from belief.by_event import ByEvent
 from belief.display import short
 from belief.errors import FrameMismatchError, InputError, InputTypeError, LabelError, brief
 from belief.expectation import integral_of_masses
 from belief.focal import FocalSets
 from belief.frame import Event, Frame, FrameLike, Label, as_frame
-from belief.masks import from_membership, in_binary_order, mask_array, membership, positions
+from belief.masks import in_binary_order, mask_array, positions
 from belief.model import Model, as_model
 from belief.set_function import SHOWN_EVENTS, masks_of_keys
-from belief.transforms import subset_sums
 
 if TYPE_CHECKING:
     from belief.capacity import Capacity
 
 
-class MassFunction(Model):
+class MassFunction(ByEvent, Model):
     """Non-negative masses on events, with total 1. Events with positive mass are *focal sets*.
 
     Masses may hold symbols; the model is then valid where none is negative and `assume` holds.
@@ -79,8 +80,7 @@ class MassFunction(Model):
         """
         frame = as_frame(frame)
         weights, validity = _read_masses(values, denominator, normalize, assume)
-        numerators = in_binary_order(weights.numerators, len(frame), order)
-        table = ScaledArray(numerators, weights.denominator)
+        table = weights.rearranged(lambda values: in_binary_order(values, len(frame), order))
         return cls.unchecked(frame, FocalSets.from_table(table), validity)
 
     @classmethod
@@ -123,6 +123,9 @@ class MassFunction(Model):
     def __iter__(self) -> Iterator[frozenset[Label]]:
         return map(self.frame.event, np.sort(self.focal.masks).tolist())
 
+    def _lists(self, mask: int) -> bool:
+        return bool(self.focal.numerator(mask) != 0)
+
     def items(self) -> Iterator[tuple[frozenset[Label], sympy.Expr]]:
         """Each focal set with its mass, in binary order."""
         values = self.focal.weights.take(np.argsort(self.focal.masks)).values()
@@ -130,8 +133,7 @@ class MassFunction(Model):
 
     def belief(self, event: Event) -> sympy.Expr:
         """The mass of the non-empty subsets of an event."""
-        inside = ~self.focal.meeting(self.frame.full ^ self.frame.mask(event))
-        return self.focal.total(inside & self.focal.nonempty)
+        return self.focal.total(self.focal.inside(self.frame.mask(event)) & self.focal.nonempty)
 
     def plausibility(self, event: Event) -> sympy.Expr:
         """The mass of the sets that meet an event."""
@@ -143,18 +145,14 @@ class MassFunction(Model):
 
     def contour(self) -> dict[Label, sympy.Expr]:
         """Each label's plausibility."""
-        values = self.focal.sums_by_label(self.focal.weights).values()
-        return dict(zip(self.frame, values, strict=True))
+        return dict(zip(self.frame, self.focal.contour().values(), strict=True))
 
     def to_capacity(self) -> Capacity:
         """The belief of every event, as a table. It costs K 2^K additions."""
         from belief.capacity import Capacity
 
         self.require_normal("lower probabilities")
-        table = self.focal.table
-        # No sum of masses is larger than their total, the denominator.
-        fits = table.kind is not Kind.INT64 or table.denominator <= INT64_MAX
-        beliefs = table.linear(subset_sums, 1 if fits else len(table))
+        beliefs = subset_totals(self.focal.table)
         return Capacity.unchecked(self.frame, beliefs, self.validity, two_monotone=True)
 
     def to_mass(self) -> MassFunction:
@@ -165,8 +163,8 @@ class MassFunction(Model):
         frame = as_frame(frame)
         if frame == self.frame:
             return self
-        members = membership(self.focal.masks, len(self.frame))[:, frame.sources(self.frame)]
-        focal = FocalSets.from_arrays(len(frame), from_membership(members), self.focal.weights)
+        places = np.array(frame.sources(self.frame))
+        focal = self.focal.carried(len(frame), lambda members: members.take(places, axis=1))
         return self.unchecked(frame, focal, self.validity)
 
     def require_normal(self, wanted: str) -> None:
@@ -183,7 +181,7 @@ class MassFunction(Model):
 
     def _lower_probability(self, mask: int) -> sympy.Expr:
         self.require_normal("lower or upper probabilities")
-        return self.focal.total(~self.focal.meeting(self.frame.full ^ mask))
+        return self.focal.total(self.focal.inside(mask))
 
     def _upper_probability(self, mask: int) -> sympy.Expr:
         self.require_normal("lower or upper probabilities")

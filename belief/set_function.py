@@ -14,6 +14,8 @@ from belief.arithmetic import signs
 from belief.arithmetic.arrays import read_array
 from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import Kind, ScaledArray
+from belief.arithmetic.wide import without_fractions
+from belief.by_event import ByEvent
 from belief.display import short
 from belief.errors import FrameMismatchError, InputError, InputTypeError, LabelError, brief
 from belief.frame import Event, Frame, FrameLike, Label, as_frame
@@ -25,7 +27,7 @@ SHOWN_EVENTS = 16
 RUN_EVENTS = 256  # read together by `items`
 
 
-class SetFunction(Parametric):
+class SetFunction(ByEvent, Parametric):
     """Any values on the events of a frame, held as a table of 2^K exact numbers or expressions.
 
     `values` is a function of a frozenset, or a mapping from events. A mapping may leave out the
@@ -55,7 +57,7 @@ class SetFunction(Parametric):
         elif callable(values):
             check_table(len(frame), objects=True)
             events = progress(all_events(frame), "values", total=frame.full + 1)
-            table = read_array([values(event) for event in events])
+            table = read_array([called(values, event) for event in events])
         else:
             raise InputTypeError(
                 f"The values must be a mapping from events or a function, not {brief(values)}. "
@@ -94,6 +96,7 @@ class SetFunction(Parametric):
         return made
 
     def _accept(self, frame: Frame, table: ScaledArray, validity: sympy.Basic) -> None:
+        table = without_fractions(table)
         vars(self).update(frame=frame, table=table, validity=_where_defined(table, validity))
 
     def __getitem__(self, event: Event) -> sympy.Expr:
@@ -150,6 +153,17 @@ class SetFunction(Parametric):
         shown = [f"{self.frame.describe(mask)}: {short(self.table[mask])}" for mask in masks]
         more = [f"… {len(self) - len(shown):,} more"] * (len(self) > len(shown))
         return f"{type(self).__name__}({', '.join(shown + more)})"
+
+
+def called(function: Callable[[Any], Number], argument: Any) -> Number:
+    """A user's formula at one argument, with the remedy if it cannot take exact numbers."""
+    try:
+        return function(argument)
+    except TypeError as error:
+        raise InputTypeError(
+            f"The function fails at {brief(argument)}: {error}. With symbols and exact numbers, "
+            "use sympy's Max, Min, Piecewise and sqrt, not max, min, if, or numpy's functions."
+        ) from error
 
 
 def all_events(frame: Frame) -> Iterator[frozenset[Label]]:

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cmp_to_key, lru_cache
+from typing import Any
 
 import sympy
 from flint import fmpz_mpoly_ctx
 from sympy.polys.rings import PolyElement, PolyRing
 
+from belief.arithmetic.reading import ratio
+
 # Past these sizes, multiplying out costs more than polynomial arithmetic saves.
 MOST_TERMS = 5000
 MOST_DEGREE = 500
 MOST_EXTRA_DEGREE = 16
-FEW_TERMS = 20  # past this, FLINT finds a common factor sooner than sympy
 
 
 def ring_of(symbols: Iterable[sympy.Symbol]) -> PolyRing:
@@ -46,14 +49,40 @@ def quotient(numerator: PolyElement | int, denominator: PolyElement) -> sympy.Ex
     """`numerator / denominator` in lowest terms, as an expression."""
     numerator = denominator.ring(numerator)
     if denominator.is_ground:
-        return numerator.quo_ground(denominator.LC).as_expr()
-    short = len(numerator) + len(denominator) <= FEW_TERMS
-    top, bottom = (PolyElement.cancel if short else _cancel)(numerator, denominator)
-    return top.as_expr() / bottom.as_expr()
+        return expression(numerator.quo_ground(denominator.LC))
+    top, bottom = _cancel(numerator, denominator)
+    return expression(top) / expression(bottom)
+
+
+def evaluated(polynomial: PolyElement, values: Mapping[sympy.Symbol, sympy.Rational]) -> Any:
+    """`polynomial` with rational values for some of its symbols, in the same ring."""
+    ring = polynomial.ring
+    for symbol, generator in zip(ring.symbols, ring.gens, strict=True):
+        if symbol in values:
+            polynomial = polynomial.subs(generator, sympy.QQ.from_sympy(values[symbol]))
+    return polynomial
+
+
+def expression(polynomial: PolyElement) -> sympy.Expr:
+    """`polynomial.as_expr()`, put straight into sympy's order: there is nothing to evaluate."""
+    constant, terms = [], []
+    for powers, coefficient in polynomial.items():
+        number = ratio(int(coefficient.numerator), int(coefficient.denominator))
+        if not any(powers):
+            constant.append(number)
+        else:
+            factors = _factors(polynomial.ring.symbols, powers)
+            terms.append(sympy.Mul(*[number] * (coefficient != 1), *factors, evaluate=False))
+    return sympy.Add(*constant, *sorted(terms, key=cmp_to_key(sympy.Basic.compare)), evaluate=False)
+
+
+@lru_cache(maxsize=4096)
+def _factors(symbols: tuple[sympy.Symbol, ...], powers: tuple[int, ...]) -> tuple[sympy.Expr, ...]:
+    return sympy.Mul.make_args(sympy.Mul(*map(pow, symbols, powers)))
 
 
 def _cancel(numerator: PolyElement, denominator: PolyElement) -> list[PolyElement]:
-    """`PolyElement.cancel`, through FLINT."""
+    """`PolyElement.cancel`, through FLINT, which is quicker."""
     ring, parts = denominator.ring, (numerator, denominator)
     context = fmpz_mpoly_ctx.get(("x", ring.ngens), "lex")
     scale = math.lcm(*(int(c.denominator) for part in parts for c in part.values()))

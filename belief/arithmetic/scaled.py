@@ -193,10 +193,20 @@ class ScaledArray:
         """The array with `values` put in for symbols."""
         if self.free_symbols.isdisjoint(values):
             return self
-        before = self.values()
+        before = self._evaluated(values).values()
         after = {value: replace(value, values) for value in set(before)}
         packed = ScaledArray.of(after[value] for value in before)
         return ScaledArray(packed.numerators.reshape(self.numerators.shape), packed.denominator)
+
+    def _evaluated(self, values: Mapping[sympy.Symbol, sympy.Expr]) -> ScaledArray:
+        """Part of `subs`, if it can be done before long polynomials are written as expressions."""
+        short = {s: v for s, v in values.items() if v.is_Rational and max(abs(v.p), v.q) < 1 << 256}
+        if self.kind is not Kind.POLYNOMIAL or len(short) < len(values):
+            return self
+        ring = self.denominator.ring
+        put = np.frompyfunc(lambda top: polynomials.evaluated(ring(top), short), 1, 1)
+        below = polynomials.evaluated(self.denominator, short)
+        return ScaledArray(put(self.numerators), below) if below else self
 
     def equals(self, other: ScaledArray, assume: sympy.Basic = sympy.true) -> bool:
         """Whether the values are proved equal wherever `assume` holds."""
@@ -249,7 +259,14 @@ def value_of(numerator: Any, denominator: Any) -> sympy.Expr:
     if type(denominator) is PolyElement:
         return polynomials.quotient(numerator, denominator)
     value = numerator / denominator
-    return sympy.expand_mul(value) if value.is_number else value
+    return sympy.expand_mul(value) if value.is_number and not _is_flat(value) else value
+
+
+def _is_flat(value: sympy.Expr) -> bool:
+    """Whether this is a sum of products of plain powers, with nothing to multiply out."""
+    factors = (f for term in sympy.Add.make_args(value) for f in sympy.Mul.make_args(term))
+    parts = (part for factor in factors for part in (factor.args if factor.is_Pow else [factor]))
+    return all(part.is_Atom or isinstance(part, sympy.CRootOf) for part in parts)
 
 
 def same_kind(arrays: Sequence[ScaledArray]) -> list[ScaledArray]:

@@ -7,14 +7,17 @@ function is answered from its focal sets, on a frame of any size.
 
 from __future__ import annotations
 
+import math
 from functools import partial
 from typing import Any
+
+import sympy
 
 from belief.arithmetic.reading import read_whole
 from belief.capacities import inequalities, sparse
 from belief.capacities.search import Property, judge
 from belief.capacities.witnesses import Law
-from belief.model import Model
+from belief.model import Model, as_model
 from belief.set_function import SetFunction
 from belief.verdict import Verdict
 
@@ -49,7 +52,8 @@ def check_k_monotone(subject: SetFunction | Model, k: int, *, assume: Any = None
 
     That sum adds f of each event, subtracts f of each intersection of two, and so on. For k ≥ 2,
     that f is monotone or normalised is not part of this; 1-monotone means monotone. It costs at
-    most `binomial(K, k) 2^(K-k)` steps beside the Möbius transform, and accepts symbols.
+    most `binomial(K, k) 2^(K-k)` steps beside the Möbius transform, and accepts symbols. k may be
+    infinite, as `monotonicity_order` can be.
 
     >>> from belief import Capacity, check_k_monotone
     >>> pairs = Capacity(["a", "b", "c"], lambda event: [0, 0, "1/2", 1][len(event)])
@@ -57,8 +61,8 @@ def check_k_monotone(subject: SetFunction | Model, k: int, *, assume: Any = None
     >>> verdict.holds, len(verdict.witness.events), verdict.witness.gap
     (False, 3, -1/2)
     """
-    k = read_whole(k, "k", 1)
-    wanted = Property(f"{k}-monotone", inequalities.k_monotone, sparse.always, (k,))
+    name, k = _read_order(k, subject)
+    wanted = Property(f"{name}-monotone", inequalities.k_monotone, sparse.always, (k,))
     return judge(wanted, subject, assume)
 
 
@@ -72,9 +76,9 @@ def check_k_alternating(subject: SetFunction | Model, k: int, *, assume: Any = N
     >>> bool(check_k_alternating(Capacity(["a", "b"], {"a": 0.7, "b": 0.6}), 2))
     True
     """
-    k = read_whole(k, "k", 1)
+    name, k = _read_order(k, subject)
     on_masses: Any = sparse.always if k == 1 else partial(sparse.additive, law=Law.K_ALTERNATING)
-    wanted = Property(f"{k}-alternating", inequalities.k_alternating, on_masses, (k,))
+    wanted = Property(f"{name}-alternating", inequalities.k_alternating, on_masses, (k,))
     return judge(wanted, subject, assume)
 
 
@@ -182,3 +186,12 @@ def check_possibility(subject: SetFunction | Model, *, assume: Any = None) -> Ve
     """
     wanted = Property("a possibility measure", inequalities.possibility, sparse.possibility)
     return judge(wanted, subject, assume)
+
+
+def _read_order(k: Any, subject: SetFunction | Model) -> tuple[str, int]:
+    """The name of an order, and a finite one that means the same: all from K on are alike."""
+    if k is sympy.oo or (isinstance(k, float) and k == math.inf):
+        frame = (subject if isinstance(subject, SetFunction) else as_model(subject)).frame
+        return "∞", max(len(frame), 2)
+    k = read_whole(k, "k", 1)
+    return str(k), k

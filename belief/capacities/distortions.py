@@ -16,15 +16,15 @@ import numpy as np
 import sympy
 
 from belief.arithmetic import signs
-from belief.arithmetic.reading import Number, exact_floats, number, replace
+from belief.arithmetic.reading import Number, exact_floats, number, read_number, replace
 from belief.arithmetic.scaled import Kind, ScaledArray, concatenate, value_of
-from belief.capacities.families import read_probabilities
 from belief.capacity import Capacity
 from belief.errors import InputError, InputTypeError, NumberError, brief
-from belief.evidence.sources import read_by_label, read_proportions
+from belief.evidence.sources import read_by_label, read_probabilities, read_proportions
 from belief.frame import Frame, FrameLike, Gamble
 from belief.masks import check_table
 from belief.progress import progress
+from belief.set_function import called
 from belief.transforms import additive_table
 
 
@@ -81,7 +81,10 @@ def constant_odds_ratio(
     frame, table, validity = _probability_table(distribution, frame, assume)
     shift, validity = _bounded(delta, "delta", validity)
     validity = signs.require(validity, [1 - shift], ">", f"delta must be below 1, unlike {shift}.")
-    values = _mapped(table, lambda p: (1 - shift) * p / (1 - shift * p))
+    # The same formula is several times quicker on FLINT's fractions than on sympy's.
+    read: Any = read_number if table.is_rational and shift.is_Rational else sympy.sympify
+    cut = read(shift)
+    values = _mapped(table, lambda value: (1 - cut) * (p := read(value)) / (1 - cut * p))
     return Capacity.unchecked(frame, values, validity, two_monotone=True)
 
 
@@ -114,7 +117,7 @@ def distortion(
 
 def _distorted(function: Callable[[sympy.Expr], Number], p: sympy.Expr) -> sympy.Expr:
     """`function(p)`, without the rounding that sympy does where a float meets a fraction."""
-    value = function(p)
+    value = called(function, p)
     try:
         if isinstance(value, sympy.Expr) and value.has(sympy.Float):
             return _unrounded(function, p, value)
@@ -198,8 +201,8 @@ def _solved_lambda_table(weights: ScaledArray, validity: Any) -> tuple[ScaledArr
     validity = signs.require(validity, [equation.nth(1)], ">", too_few)
     if weights.is_rational:
         root = equation.real_roots()[-1]
-        equation = sympy.minimal_polynomial(root, unknown, polys=True)
-    elif equation.degree() <= 2:
+        return _at_algebraic_root(table, root), validity
+    if equation.degree() <= 2:
         constant, linear, square = map(equation.nth, range(3))
         radical = sympy.sqrt(linear**2 - 4 * square * constant) if square else linear
         root = -2 * constant / (linear + radical)  # the form that allows `square` to vanish
@@ -210,12 +213,20 @@ def _solved_lambda_table(weights: ScaledArray, validity: Any) -> tuple[ScaledArr
         )
 
     def at_root(value: sympy.Expr) -> sympy.Expr:
-        polynomial = sympy.Poly(value, unknown)
-        reduced = polynomial.rem(equation) if weights.is_rational else polynomial
-        return reduced.as_expr().xreplace({unknown: root})
+        return sympy.Poly(value, unknown).as_expr().xreplace({unknown: root})
 
     proper = _mapped(table.take(slice(-1)), at_root)
     return concatenate([proper, ScaledArray.over([1])]), validity
+
+
+def _at_algebraic_root(table: ScaledArray, root: sympy.Expr) -> ScaledArray:
+    """A table of polynomials in λ at its root, in as low powers of it as will do."""
+    ring = table.denominator.ring
+    minimal = ring(sympy.minimal_polynomial(root, *ring.symbols))
+    tops = table.numerators.tolist()
+    values = {top: (ring(top) % minimal / table.denominator.LC).as_expr(root) for top in set(tops)}
+    listed = [values[top] for top in tops]
+    return ScaledArray.of(listed) if root.is_Rational else ScaledArray.over(listed, sympy.S.One)
 
 
 def _probability_table(

@@ -13,16 +13,22 @@ import numpy as np
 import sympy
 
 from belief.arithmetic import signs
-from belief.arithmetic.arrays import as_distribution, as_sequence, read_array
+from belief.arithmetic.arrays import as_distribution, read_array, rounding_allowance
 from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import ScaledArray, concatenate
 from belief.budget import Limit
 from belief.capacity import Capacity
-from belief.errors import InputError, InputTypeError, UndecidedError, brief
+from belief.errors import InputError, UndecidedError, brief
 from belief.evidence.combination import weighted_mixture
 from belief.evidence.constructors import bayesian, categorical, consonant
 from belief.evidence.products import placed
-from belief.evidence.sources import read_by_label, read_proportions
+from belief.evidence.sources import (
+    listed_models,
+    read_by_label,
+    read_probabilities,
+    read_proportions,
+    weights_in_order,
+)
 from belief.expectation import increasing_order
 from belief.frame import Event, Frame, FrameLike, Gamble, as_frame
 from belief.masks import positions
@@ -118,16 +124,17 @@ def possibility(
 def p_box(frame: FrameLike, lower: Gamble, upper: Gamble, *, assume: Any = None) -> MassFunction:
     """The distributions whose cumulative sums, in frame order, lie between `lower` and `upper`.
 
-    Both bounds rise from at least 0 to 1 at the last label. The focal sets are at most 2K - 1
-    runs of labels. Symbols are accepted; if the order of the bounds depends on them, each of the
-    K² / 2 runs may get a mass.
+    Both bounds rise from at least 0 to 1 at the last label; floats that end within their own
+    rounding of 1 end in 1. The focal sets are at most 2K - 1 runs of labels. Symbols are accepted;
+    if the order of the bounds depends on them, each of the K² / 2 runs may get a mass.
 
     >>> from belief import p_box
     >>> p_box([1, 2, 3], lower=[0.1, 0.5, 1], upper=[0.3, 0.8, 1])
     MassFunction({1}: 1/10, {2}: 1/5, {3}: 1/5, {1, 2}: 1/5, {2, 3}: 3/10)
     """
     frame, validity = as_frame(frame), signs.read_condition(assume)
-    low, high = frame.gamble(lower, "The lower bound"), frame.gamble(upper, "The upper bound")
+    low = _cumulative(frame, lower, "The lower bound")
+    high = _cumulative(frame, upper, "The upper bound")
     size, last = len(frame), slice(-1, None)
     for gaps, fault in [
         (_rises(low), "The lower bound must be a cumulative sum, but falls or is negative at"),
@@ -161,8 +168,9 @@ def mixture(
 ) -> MassFunction | Capacity:
     """The weighted mean of the lower probabilities of models with the same labels.
 
-    The weights are non-negative, total 1, and may hold symbols. Mass functions give a
-    `MassFunction`; if any model is of another kind, the result is a `Capacity`, at 2^K steps each.
+    The weights are non-negative, total 1, and may hold symbols; for a dict of models they may be a
+    dict. Mass functions give a `MassFunction`; if any model is of another kind, the result is a
+    `Capacity`, at 2^K steps each.
 
     >>> from sympy import Symbol
     >>> from belief import Capacity, check_2_monotone, mixture, vacuous
@@ -171,9 +179,8 @@ def mixture(
     >>> check_2_monotone(mixture([steep, vacuous(steep.frame)], [w, 1 - w])).region
     Interval(0, 2/3)
     """
-    if isinstance(models, Model) or not isinstance(models, Iterable):
-        raise InputTypeError(f"Pass a list of models, not {brief(models)}.")
-    parts, given = [as_model(model) for model in models], as_sequence(weights, "The weights")
+    parts = [as_model(model) for model in listed_models(models)]
+    given = weights_in_order(models, weights)
     if len(parts) != len(given) or not parts:
         raise InputError(f"There are {len(parts)} models and {len(given)} weights; give one each.")
     frame = parts[0].frame
@@ -187,19 +194,15 @@ def mixture(
     return Capacity.unchecked(frame, sum(terms[1:], terms[0]), validity)
 
 
-def read_probabilities(
-    distribution: Any, frame: FrameLike | None, assume: Any
-) -> tuple[Frame, ScaledArray, Any]:
-    """A distribution's frame, its probabilities in that order, and where they are valid."""
-    validity = signs.read_condition(assume)
-    if isinstance(distribution, MassFunction):
-        if (distribution.focal.sizes != 1).any():
-            raise InputError(
-                f"{brief(distribution)} is not precise: give each label a probability."
-            )
-        distribution, validity = distribution.contour(), validity & distribution.validity
-    frame, given = read_by_label(distribution, frame, "The distribution")
-    return frame, *as_distribution(read_array(given), given, validity, "The probabilities")
+def _cumulative(frame: Frame, bound: Gamble, what: str) -> ScaledArray:
+    """A bound on cumulative sums. An end that only rounding keeps from 1 is 1."""
+    given = frame.in_order(bound, what)
+    values = read_array(given)
+    if not (values.is_rational and 0 < abs(values[-1] - 1) <= rounding_allowance(given)):
+        return values
+    ended = (values.numerators == values.numerators[-1]) | ((1 - values).numerators < 0)
+    is_noise = abs(values[int(values.numerators.argmax())] - 1) <= rounding_allowance(given)
+    return values + (1 - values) * ScaledArray(ended.astype(np.int64)) if is_noise else values
 
 
 def _rises(values: ScaledArray) -> ScaledArray:

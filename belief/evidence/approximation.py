@@ -33,7 +33,7 @@ def outer_approximation(model: Model, focal_sets: int, *, method: str = "cluster
     MassFunction({a}: 7/10, {b, c}: 3/10)
     """
     mass, most = as_mass(model), read_whole(focal_sets, "The number of focal sets", least=1)
-    if method not in ("cluster", "summarize"):
+    if not (isinstance(method, str) and method in ("cluster", "summarize")):
         raise InputError(f"The method is 'cluster' or 'summarize', not {brief(method)}.")
     if len(mass) <= most:
         return mass
@@ -65,12 +65,14 @@ def _ranks(weights: ScaledArray) -> np.ndarray:
 def _clustered(words: np.ndarray, ranks: np.ndarray, most: int) -> np.ndarray:
     """For each set, the union of its cluster."""
     count = len(words)
-    loads = ranks * np.bitwise_count(words).sum(axis=1, dtype=np.int64)
+    words = np.asfortranarray(words)
+    sizes = np.bitwise_count(words).sum(axis=1, dtype=np.int64)
     alive, leaders = np.ones(count, bool), np.arange(count)
 
     def costs(i: int) -> np.ndarray:
-        sizes = np.bitwise_count(words | words[i]).sum(axis=1, dtype=np.int64)
-        rises = np.where(alive, (ranks + ranks[i]) * sizes - loads - loads[i], NEVER)
+        used = np.flatnonzero(words[i])
+        shared = np.bitwise_count(words[:, used] & words[i, used]).sum(axis=1, dtype=np.int64)
+        rises = np.where(alive, ranks[i] * (sizes - shared) + ranks * (sizes[i] - shared), NEVER)
         rises[i] = NEVER
         return rises
 
@@ -82,7 +84,7 @@ def _clustered(words: np.ndarray, ranks: np.ndarray, most: int) -> np.ndarray:
         j = int(rises.argmin())
         words[i] |= words[j]
         ranks[i] += ranks[j]
-        loads[i] = ranks[i] * int(np.bitwise_count(words[i]).sum())
+        sizes[i] = np.bitwise_count(words[i]).sum()
         alive[j], least[j], leaders[leaders == j] = False, NEVER, i
         least[i] = costs(i).min()
-    return words[leaders]
+    return np.ascontiguousarray(words[leaders])

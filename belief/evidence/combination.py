@@ -10,17 +10,19 @@ import sympy
 from sympy.polys.rings import PolyElement
 
 from belief.arithmetic import signs
-from belief.arithmetic.arrays import as_distribution, as_sequence, read_array
+from belief.arithmetic.arrays import as_distribution, read_array
 from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import ScaledArray, value_of
 from belief.errors import InputError, LimitError
 from belief.evidence.irrational import logarithm, read_base
 from belief.evidence.normalization import TotalConflictError, normalized
-from belief.evidence.products import FEW_PAIRS, added, intersections, pair_sums, power, unions
-from belief.evidence.sources import Sources, read_sources
+from belief.evidence.products import added, intersections, power, unions
+from belief.evidence.sources import Sources, read_sources, weights_in_order
 from belief.focal import FocalSets, as_words
+from belief.frame import Gamble
 from belief.masks import mask_array
 from belief.mass import MassFunction
+from belief.model import Model
 
 FEW_TERMS = 30  # a longer conflict is slow to compare with 1, and hard to read
 TOTAL_CONFLICT = (
@@ -54,11 +56,9 @@ def dempster(*sources: Sources) -> MassFunction:
     >>> dempster(bayesian([0.6, 0.3, 0.1]), bayesian([0.2, 0.5, 0.3]))
     MassFunction({0}: 2/5, {1}: 1/2, {2}: 1/10)
     """
-    if len(sources) == 2 and (quick := _small_dempster(*sources)) is not None:
-        return quick
     frame, focals, validity = read_sources(sources)
     product = intersections(focals)
-    if not product.is_rational and _terms(product.numerator(0)) > FEW_TERMS:
+    if type(product.denominator) is PolyElement and _terms(product.numerator(0)) > FEW_TERMS:
         kept, validity = product.select(product.nonempty), _agreement(focals, validity)
         return MassFunction.unchecked(frame, kept.reweighted(kept.weights.normalized()), validity)
     return normalized(frame, product, validity, TOTAL_CONFLICT)
@@ -117,23 +117,22 @@ def dubois_prade(*sources: Sources) -> MassFunction:
 
 
 def weighted_mixture(
-    *sources: Sources, weights: Sequence[Number] | None = None, normalize: bool = False
+    *sources: Sources, weights: Gamble | None = None, normalize: bool = False
 ) -> MassFunction:
     """The average of the sources' masses, with one of `weights` for each (by default, all equal).
 
-    The weights total 1, or `normalize=True` divides them by their total. It costs one pass, and
-    accepts symbols, in the weights too.
+    The weights total 1, or `normalize=True` divides them by their total. For a dict of sources
+    they may be a dict. It costs one pass, and accepts symbols, in the weights too.
 
     >>> from belief import bayesian
     >>> weighted_mixture(bayesian([1, 0]), bayesian([0.5, 0.5]), weights=[0.2, 0.8])
     MassFunction({0}: 3/5, {1}: 2/5)
     """
-    frame, focals, validity = read_sources(sources)
-    return MassFunction.unchecked(frame, *_average(focals, weights, normalize, validity))
+    return _average(sources, weights, normalize)[0]
 
 
 def murphy(
-    *sources: Sources, weights: Sequence[Number] | None = None, normalize: bool = False
+    *sources: Sources, weights: Gamble | None = None, normalize: bool = False
 ) -> MassFunction:
     """Murphy's rule: Dempster's rule on n copies of the `weighted_mixture` of the n sources.
 
@@ -143,9 +142,8 @@ def murphy(
     >>> murphy(bayesian([1, 0]), bayesian([0.5, 0.5]))
     MassFunction({0}: 9/10, {1}: 1/10)
     """
-    frame, focals, validity = read_sources(sources)
-    average, validity = _average(focals, weights, normalize, validity)
-    return normalized(frame, power(average, len(focals)), validity, TOTAL_CONFLICT)
+    mean, count = _average(sources, weights, normalize)
+    return normalized(mean.frame, power(mean.focal, count), mean.validity, TOTAL_CONFLICT)
 
 
 def conflict(*sources: Sources) -> sympy.Expr:
@@ -172,22 +170,20 @@ def weight_of_conflict(*sources: Sources, base: Number = sympy.E) -> sympy.Expr:
     return sympy.oo if agreement == 0 else logarithm(1 / agreement, base)
 
 
-def _average(
-    focals: list[FocalSets],
-    weights: Sequence[Number] | None,
-    normalize: bool,
-    validity: sympy.Basic,
-) -> tuple[FocalSets, sympy.Basic]:
+def _average(sources: Sequence[Any], weights: Any, normalize: bool) -> tuple[MassFunction, int]:
+    """The weighted mean of the sources, and their number."""
+    frame, focals, validity = read_sources(sources)
     if weights is None:
         shares = ScaledArray(np.ones(len(focals), np.int64), len(focals))
     else:
-        given = as_sequence(weights, "The weights")
+        is_packed = len(sources) == 1 and not isinstance(sources[0], Model)
+        given = weights_in_order(sources[0] if is_packed else sources, weights)
         if len(given) != len(focals):
             raise InputError(f"There are {len(focals)} sources but {len(given)} weights.")
         read = read_array(given)
         shares, validity = as_distribution(read, given, validity, "The weights", normalize)
     parts = [focal.reweighted(focal.weights * shares.take([i])) for i, focal in enumerate(focals)]
-    return added(parts), validity
+    return MassFunction.unchecked(frame, added(parts), validity), len(focals)
 
 
 def _terms(numerator: Any) -> int:
@@ -199,7 +195,7 @@ def _agreement(focals: list[FocalSets], validity: sympy.Basic) -> sympy.Basic:
 
     That is where some label is plausible under every source.
     """
-    contours = [focal.sums_by_label(focal.weights).values() for focal in focals]
+    contours = [focal.contour().values() for focal in focals]
     columns = set(map(frozenset, zip(*contours, strict=True)))
     possible = sympy.Or(*(sympy.And(*(value > 0 for value in column)) for column in columns))
     try:
@@ -208,26 +204,3 @@ def _agreement(focals: list[FocalSets], validity: sympy.Basic) -> sympy.Basic:
         raise
     except InputError:
         raise TotalConflictError(TOTAL_CONFLICT) from None
-
-
-def _small_dempster(one: Any, other: Any) -> MassFunction | None:
-    """Two small sources with short numbers, in less time than a few calls to numpy take."""
-    if not (type(one) is MassFunction is type(other) and one.validity is other.validity):
-        return None
-    frame, first, second = one.frame, one.focal, other.focal
-    if not (type(first.denominator) is int is type(second.denominator)):
-        return None
-    if not (first.has_pairs and second.has_pairs):
-        return None
-    if frame is not other.frame and frame != other.frame:
-        return None
-    below = first.denominator * second.denominator
-    if len(first.pairs) * len(second.pairs) > FEW_PAIRS or below >> 256:
-        return None
-    sums = pair_sums(first.pairs, second.pairs)
-    below -= int(sums.pop(0, 0))
-    if not sums:
-        raise TotalConflictError(TOTAL_CONFLICT)
-    return MassFunction.unchecked(
-        frame, FocalSets.from_pairs(first.size, sums, below), one.validity
-    )

@@ -9,9 +9,9 @@ import numpy as np
 from belief.arithmetic import signs
 from belief.errors import FrameMismatchError, InputError, brief
 from belief.evidence.normalization import normalized, rescaled
-from belief.evidence.products import added, check_doublings, intersections, placed, simple, unions
+from belief.evidence.products import added, intersections, placed, simple, unions
 from belief.evidence.sources import read_by_label, read_proportions, read_sources
-from belief.focal import FocalSets, as_words
+from belief.focal import FOCAL_WORDS, FocalSets, as_words, word_count
 from belief.frame import Event, Frame, FrameLike, as_frame
 from belief.masks import positions
 from belief.mass import MassFunction, as_mass
@@ -53,7 +53,7 @@ def condition_geometric(model: Model, event: Event) -> MassFunction:
     """
     mass = as_mass(model)
     frame, mask = mass.frame, mass.frame.mask(event)
-    inside = mass.focal.select(mass.focal.nonempty & ~mass.focal.meeting(frame.full ^ mask))
+    inside = mass.focal.select(mass.focal.nonempty & mass.focal.inside(mask))
     problem = (
         f"The event {frame.describe(mask)} has belief 0. belief.condition_dempster needs only a "
         "positive plausibility."
@@ -144,7 +144,7 @@ def generalized_bayes(
     doubts = 1 - values
     possible, uncertain = values.nonzero(), np.flatnonzero(values.nonzero() & doubts.nonzero())
     remedy = "Each likelihood other than 0 and 1 doubles the focal sets; use fewer causes."
-    check_doublings(len(frame), len(uncertain), "This posterior", remedy)
+    FOCAL_WORDS.check((word_count(len(frame)) + 10) << len(uncertain), "This posterior", remedy)
     start = sum(1 << place for place in np.flatnonzero(possible).tolist())
     parts = [FocalSets.from_pairs(len(frame), {start: 1}, 1)]
     for place in uncertain.tolist():

@@ -9,12 +9,12 @@ import numpy as np
 import sympy
 
 from belief.arithmetic import signs
-from belief.arithmetic.arrays import as_distribution, read_array
+from belief.arithmetic.arrays import read_array
 from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import ScaledArray, concatenate
 from belief.errors import InputError, UndecidedError, brief
 from belief.evidence.products import placed, simple, singletons
-from belief.evidence.sources import read_by_label, read_proportions
+from belief.evidence.sources import read_by_label, read_probabilities, read_proportions
 from belief.expectation import increasing_order
 from belief.focal import FOCAL_WORDS, FocalSets, word_count
 from belief.frame import Event, Frame, FrameLike, Gamble, as_frame
@@ -56,13 +56,13 @@ def bayesian(
 ) -> MassFunction:
     """A probability distribution, as masses on single labels. Symbols are accepted.
 
-    It is a mapping from labels, or a sequence in the order of `frame` (by default 0..K-1).
-    `normalize=True` divides the values by their total.
+    It is a mapping from labels, a sequence in the order of `frame` (by default 0..K-1), or a
+    precise model. `normalize=True` divides the values by their total.
 
     >>> bayesian({"a": 0.25, "b": 0.75})
     MassFunction({a}: 1/4, {b}: 3/4)
     """
-    frame, weights, validity = _read_distribution(distribution, frame, normalize, assume)
+    frame, weights, validity = read_probabilities(distribution, frame, assume, normalize)
     return MassFunction.unchecked(frame, singletons(weights), validity)
 
 
@@ -90,7 +90,7 @@ def consonant(
     order, steps = _steps(values, validity, "contour")
     top = values[order[0]]
     if normalize:
-        validity = signs.require(validity, [top], ">", "The contour is 0 everywhere")
+        validity = signs.require(validity, [top], ">", "The contour is 0 everywhere.")
     elif signs.sign(top - 1, validity) != 0:
         raise InputError(
             f"The largest value of the contour is {brief(top)}, not 1. "
@@ -115,19 +115,9 @@ def least_committed(
     >>> least_committed({"a": 0.7, "b": 0.2, "c": 0.1})
     MassFunction({a}: 1/2, {a, b}: 1/5, {a, b, c}: 3/10)
     """
-    frame, weights, validity = _read_distribution(distribution, frame, normalize, assume)
+    frame, weights, validity = read_probabilities(distribution, frame, assume, normalize)
     order, steps = _steps(weights, validity, "distribution")
     return _nested(frame, order, steps * ScaledArray(np.arange(1, len(frame) + 1)), validity)
-
-
-def _read_distribution(
-    distribution: Gamble, frame: FrameLike | None, normalize: bool, assume: Any
-) -> tuple[Frame, ScaledArray, sympy.Basic]:
-    frame, given = read_by_label(distribution, frame, "The distribution")
-    validity = signs.read_condition(assume)
-    return frame, *as_distribution(
-        read_array(given), given, validity, "The probabilities", normalize
-    )
 
 
 def _steps(values: ScaledArray, validity: sympy.Basic, what: str) -> tuple[list[int], ScaledArray]:

@@ -9,16 +9,9 @@ import numpy as np
 import sympy
 
 from belief.arithmetic.reading import Number
-from belief.errors import InputTypeError, brief
+from belief.errors import InputError, InputTypeError, brief
 from belief.evidence.normalization import rescaled
-from belief.evidence.products import (
-    added,
-    check_doublings,
-    intersections,
-    over_pairs,
-    simple,
-    unions,
-)
+from belief.evidence.products import Lookout, added, intersections, over_pairs, simple, unions
 from belief.evidence.sources import read_proportions
 from belief.focal import FocalSets
 from belief.mass import MassFunction, as_mass
@@ -54,7 +47,11 @@ def reinforce(model: Model, *, rate: Number) -> MassFunction:
     mass = as_mass(model)
     frame, focal = mass.frame, mass.focal
     share, validity = read_proportions([rate], mass.validity, "The rate")
+    if not share.nonzero().any():
+        return mass
     problem = "All the mass is on the frame, so there is no other set to reinforce."
+    if (focal.sizes == len(frame)).all():
+        raise InputError(f"{problem} Name one, with belief.contextual_reinforce.")
     firm = rescaled(frame, focal.select(focal.sizes < len(frame)), validity, problem)
     parts = [(focal, 1 - share), (firm.focal, share)]
     mixed = added([part.reweighted(part.weights * factor) for part, factor in parts])
@@ -73,7 +70,6 @@ def contextual_discount(model: Model, *, rates: Mapping[Any, Number]) -> MassFun
     """
     mass = as_mass(model)
     contexts, validity = _contexts(mass, rates, rest=0)
-    _check_growth(mass.focal, contexts)
     return MassFunction.unchecked(mass.frame, unions([mass.focal, *contexts]), validity)
 
 
@@ -86,7 +82,6 @@ def contextual_reinforce(model: Model, *, rates: Mapping[Any, Number]) -> MassFu
     """
     mass = as_mass(model)
     contexts, validity = _contexts(mass, rates, rest=mass.frame.full)
-    _check_growth(mass.focal.complements(), [context.complements() for context in contexts])
     return MassFunction.unchecked(mass.frame, intersections([mass.focal, *contexts]), validity)
 
 
@@ -102,8 +97,9 @@ def contextual_negate(model: Model, *, rates: Mapping[Any, Number]) -> MassFunct
     mass = as_mass(model)
     contexts, validity = _contexts(mass, rates, rest=mass.frame.full)
     focal, reversals = mass.focal, [context.complements() for context in contexts]
-    _check_growth(focal, reversals)
-    for reversal in reversals:
+    lookout = Lookout(np.bitwise_xor)
+    for place, reversal in enumerate(reversals):
+        lookout.check(focal, reversals, place)
         focal = over_pairs(focal, reversal, np.bitwise_xor)
     return MassFunction.unchecked(mass.frame, focal, validity)
 
@@ -118,13 +114,3 @@ def _contexts(
     shares, validity = read_proportions(given, mass.validity, "A rate")
     size = len(mass.frame)
     return [simple(size, m, shares.take([i]), rest) for i, m in enumerate(masks)], validity
-
-
-def _check_growth(focal: FocalSets, additions: list[FocalSets]) -> None:
-    """Refuse early: each addition that may bring a label that nothing else brings doubles a set."""
-    once, twice = int(focal.masks[focal.sizes.argmin()]), 0
-    for addition in additions:
-        twice |= once & max(addition.pairs)
-        once |= max(addition.pairs)
-    doublings = sum(len(part) == 2 and max(part.pairs) & ~twice != 0 for part in additions)
-    check_doublings(focal.size, doublings, "This correction", "Use fewer contexts.")

@@ -38,7 +38,7 @@ def jousselme_distance(first: Model, second: Model) -> sympy.Expr:
     small, large = gaps.select(gaps.sizes <= 1), gaps.select(gaps.sizes > 1)
     square = small.weights.dot(small.weights) / 2
     if len(large):
-        square += small.sums_by_label(small.weights).dot(equal_shares(large)) if len(small) else 0
+        square += small.contour().dot(equal_shares(large)) if len(small) else 0
         square += _over_unions(large) - large.weights.total() ** 2 / 2
     return square_root(sympy.factor(square) if square.free_symbols else square)
 

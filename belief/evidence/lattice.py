@@ -7,6 +7,8 @@ weight other than 1. So these transforms do for a sparse mass what the tables do
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
@@ -29,25 +31,29 @@ class Lattice:
 
     def __init__(self, size: int, generators: Iterable[int]) -> None:
         full = (1 << size) - 1
-        ordered = sorted(set(generators) - {full}, key=lambda mask: (-mask.bit_count(), mask))
-        members = _closure(size, ordered)
-        if members is None:
-            members, ordered = list(range(full + 1)), [full ^ 1 << bit for bit in range(size)]
-        self.size, self.masks = size, mask_array(members, size)
-        self.places = {mask: place for place, mask in enumerate(members)}
-        self.top = self.places[full]
+        closed = _closure(size, set(generators) - {full})
+        members, ordered = closed or (range(full + 1), [full ^ 1 << bit for bit in range(size)])
+        self.size, self.masks, self.top = size, mask_array(members, size), len(members) - 1
         self._steps = []
         everyone = np.arange(len(members))
         alike = np.zeros_like(everyone)  # equal for members that the same generators hold so far
         for generator in progress(ordered, "intersections"):
-            targets = self.index((self.masks & generator).tolist())
+            targets = self.index(self.masks & generator)
             sources = np.flatnonzero((targets != everyone) & (alike[targets] == alike))
             self._steps.append((targets[sources], sources))
-            alike = np.unique(2 * alike + (targets == everyone), return_inverse=True)[1]
+            alike = 2 * alike + (targets == everyone)
+            alike = np.cumsum(np.bincount(alike) > 0)[alike]
 
-    def index(self, masks: list[int]) -> np.ndarray:
+    @cached_property
+    def places(self) -> dict[int, int]:
+        """The position of each member."""
+        return {mask: place for place, mask in enumerate(self.masks.tolist())}
+
+    def index(self, masks: np.ndarray | list[int]) -> np.ndarray:
         """The positions of some members."""
-        return np.fromiter(map(self.places.__getitem__, masks), np.intp, len(masks))
+        if self.masks.dtype == object:
+            return np.fromiter(map(self.places.__getitem__, masks), np.intp, len(masks))
+        return self.masks.searchsorted(np.asarray(masks, dtype=np.int64))
 
     def gather(self, values: np.ndarray, operation: np.ufunc) -> np.ndarray:
         """At each member, the sum or product of the values of the members that hold it."""
@@ -67,7 +73,7 @@ class Lattice:
         """Each member's commonality, for masses whose focal sets are members."""
         weights = focal.weights.room(len(focal))
         spread = np.zeros(len(self.masks), weights.dtype)
-        spread[self.index(focal.masks.tolist())] = weights
+        spread[self.index(focal.masks)] = weights
         return ScaledArray(self.gather(spread, np.add), focal.denominator)
 
     def masses(self, commonalities: ScaledArray) -> FocalSets:
@@ -77,16 +83,24 @@ class Lattice:
         return FocalSets.from_arrays(self.size, self.masks, weights)
 
 
-def _closure(size: int, generators: list[int]) -> list[int] | None:
-    """All intersections, or None once it is quicker to take every event."""
-    members, remedy = {(1 << size) - 1, *generators}, "Use masses with fewer focal sets."
-    each = (len(generators) + SET_STEPS) * (1 + word_count(size) // 16)
+def _closure(size: int, generators: set[int]) -> tuple[list[int], list[int]] | None:
+    """All intersections, and the generators that are not among those of larger ones.
+
+    It is None once it is quicker to take every event.
+    """
+    members, remedy = {(1 << size) - 1}, "Use masses with fewer focal sets."
     dense = (size + SET_STEPS) << size if size <= OBJECT_TABLE_LABELS.value else None
-    for generator in [*generators, None]:
-        steps = len(members) * each
-        if dense is not None and dense <= min(steps, LATTICE_STEPS.value):
-            return None
-        LATTICE_STEPS.check(steps, "Intersecting these focal sets, at the least,", remedy)
-        if generator is not None:
-            members.update([member & generator for member in members])
-    return sorted(members)
+    needed: list[int] = []
+    for _, level in groupby(sorted(generators, key=lambda m: (-m.bit_count(), m)), int.bit_count):
+        new = [mask for mask in level if mask not in members]
+        needed += new
+        members.update(new)
+        each = (len(needed) + SET_STEPS) * (1 + word_count(size) // 16)
+        for generator in [*new, None]:
+            steps = len(members) * each
+            if dense is not None and dense <= min(steps, LATTICE_STEPS.value):
+                return None
+            LATTICE_STEPS.check(steps, "Intersecting these focal sets, at the least,", remedy)
+            if generator is not None:
+                members.update([member & generator for member in members])
+    return sorted(members), needed

@@ -10,11 +10,11 @@ import sympy
 
 from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import ScaledArray, concatenate
+from belief.arithmetic.wide import subset_totals
 from belief.budget import Limit
 from belief.errors import InputError, brief
 from belief.evidence.irrational import in_base, log_sum, read_base
 from belief.evidence.probabilities import equal_shares, reciprocals
-from belief.evidence.representations import subset_totals
 from belief.focal import FocalSets, word_count
 from belief.masks import OBJECT_TABLE_LABELS
 from belief.mass import MassFunction, as_mass
@@ -99,10 +99,6 @@ def _normal(model: Model) -> MassFunction:
     return MassFunction.unchecked(mass.frame, mass.focal.select(mass.focal.nonempty), mass.validity)
 
 
-def _contour(focal: FocalSets) -> ScaledArray:
-    return focal.sums_by_label(focal.weights)
-
-
 def _shannon(distribution: ScaledArray) -> Terms:
     positive = distribution.take(distribution.nonzero())
     return [(-positive, positive)]
@@ -126,10 +122,10 @@ def _totals(focal: FocalSets, meeting: bool) -> ScaledArray:
     single = focal.sizes == 1  # its plausibility is in the contour, and its belief is its mass
     SET_COMPARISONS.check(count * int((~single).sum()) * word_count(focal.size), "This entropy")
     masks = progress(focal.masks[~single].tolist(), "focal sets")
-    picks = (focal.meeting(mask) if meeting else ~focal.meeting(full ^ mask) for mask in masks)
+    picks = (focal.meeting(mask) if meeting else focal.inside(mask) for mask in masks)
     sums = [focal.weights.total_numerator(pick) for pick in picks]
     ones = focal.select(single)
-    own = ones.sums_by_set(_contour(focal)) if meeting else ones.weights
+    own = ones.sums_by_set(focal.contour()) if meeting else ones.weights
     totals = concatenate([ScaledArray.over(sums, focal.denominator), own])
     return totals.take(np.argsort(np.argsort(single, kind="stable")))
 
@@ -137,13 +133,13 @@ def _totals(focal: FocalSets, meeting: bool) -> ScaledArray:
 _KINDS: dict[str, Callable[[FocalSets], Terms]] = {
     "nonspecificity": _hartley,
     "discord": lambda f: [(-f.weights, f.sums_by_set(equal_shares(f)))],
-    "strife": lambda f: [(-f.weights, f.sums_by_set(_contour(f))), *_hartley(f)],
+    "strife": lambda f: [(-f.weights, f.sums_by_set(f.contour())), *_hartley(f)],
     "dissonance": lambda f: [(-f.weights, _totals(f, meeting=True))],
     "confusion": lambda f: [(-f.weights, _totals(f, meeting=False))],
     "nguyen": lambda f: _shannon(f.weights),
     "pal": lambda f: _shannon(f.weights) + _hartley(f),
     "deng": _deng,
     "pignistic": lambda f: _shannon(equal_shares(f)),
-    "plausibility": lambda f: _shannon(_contour(f).normalized()),
-    "jirousek_shenoy": lambda f: _shannon(_contour(f).normalized()) + _hartley(f),
+    "plausibility": lambda f: _shannon(f.contour().normalized()),
+    "jirousek_shenoy": lambda f: _shannon(f.contour().normalized()) + _hartley(f),
 }

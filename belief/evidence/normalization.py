@@ -15,6 +15,8 @@ from belief.frame import Frame
 from belief.mass import MassFunction, as_mass
 from belief.model import Model
 
+SHORT_DENOMINATOR = 1 << 256  # below this, a common factor is not worth a call to numpy
+
 
 class TotalConflictError(InputError):
     """All the mass is on the empty set, so there is none to rescale."""
@@ -43,7 +45,11 @@ def normalized(frame: Frame, focal: FocalSets, validity: sympy.Basic, problem: s
         return rescaled(frame, focal.select(focal.nonempty), validity, problem)
     if not (left := focal.denominator - int(empty)):
         raise TotalConflictError(problem)
-    if focal.has_table:
+    if left < SHORT_DENOMINATOR and focal.has_pairs:
+        pairs = focal.pairs.copy()
+        del pairs[0]
+        focal = FocalSets.from_pairs(focal.size, pairs, left)
+    elif focal.has_table:
         numerators = focal.table.numerators.copy()
         numerators[0] = 0
         focal = FocalSets.from_table(_shortened(ScaledArray(numerators, left)))

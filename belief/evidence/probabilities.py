@@ -40,8 +40,7 @@ def plausibility_transform(model: Model) -> dict[Label, sympy.Expr]:
     {'a': 2/3, 'b': 1/3}
     """
     mass = normalize(model)
-    contour = mass.focal.sums_by_label(mass.focal.weights)
-    return dict(zip(mass.frame, contour.normalized().values(), strict=True))
+    return dict(zip(mass.frame, mass.focal.contour().normalized().values(), strict=True))
 
 
 def dsmp(model: Model, *, epsilon: Number = "1/1000") -> dict[Label, sympy.Expr]:
@@ -59,7 +58,7 @@ def dsmp(model: Model, *, epsilon: Number = "1/1000") -> dict[Label, sympy.Expr]
         raise InputError(f"epsilon cannot be negative, but is {brief(epsilon)}.")
     focal = mass.focal
     single, larger = focal.select(focal.sizes == 1), focal.select(focal.sizes > 1)
-    own = single.sums_by_label(single.weights)
+    own = single.contour()
     totals = larger.sums_by_set(own + extra)
     if not totals.nonzero().all():
         event = mass.frame.describe(larger.masks[totals.nonzero().argmin()])

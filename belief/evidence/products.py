@@ -11,10 +11,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from flint import fmpz
+from flint import fmpq, fmpz
 
 from belief.arithmetic.scaled import INT64_MAX, Kind, ScaledArray, concatenate, same_kind
 from belief.budget import Limit
+from belief.evidence.growth import least_counts
 from belief.evidence.lattice import Lattice
 from belief.focal import FEW_SETS, FOCAL_WORDS, FocalSets, as_words, word_count
 from belief.masks import OBJECT_TABLE_LABELS, TABLE_LABELS
@@ -23,12 +24,15 @@ from belief.transforms import superset_differences, superset_sums
 
 RESULT_BITS = Limit("result_bits", 2**31, "bits")
 FEW_PAIRS = 300
+LOOKOUT_WORDS = 100_000  # a step with fewer words in its pairs is quicker than looking ahead
 FEW_COPIES = 8  # from here on, a power has about every intersection of the focal sets
 WORDS_AT_ONCE = 1 << 22
 FLINT_BITS = 1500  # past this, FLINT multiplies faster than Python
 STACKED_LABELS = 10  # up to here, the tables of many sources are transformed together
 TOO_LONG = "Use fewer sources, or masses with fewer decimals."
-TOO_MANY_PAIRS = "Use fewer focal sets; belief.outer_approximation merges some."
+TOO_MANY_PAIRS = (
+    "Use fewer focal sets (belief.outer_approximation merges some), or fewer contexts or sources."
+)
 
 
 def intersections(focals: Sequence[FocalSets]) -> FocalSets:
@@ -39,22 +43,26 @@ def intersections(focals: Sequence[FocalSets]) -> FocalSets:
     balanced tree where only the numbers grow. A run that outgrows the one before joins it, because
     small sets there may keep the product small; so the source with the smallest sets goes first.
     """
+    if len(focals) == 2 and (product := _by_dicts(*focals)) is not None:
+        return product
     if len(focals) > 2 and focals[0].size > STACKED_LABELS:
         first = min(range(len(focals)), key=lambda place: _widest(focals[place]))
         focals = [focals[first], *focals[:first], *focals[first + 1 :]]
     while len(focals) > 1:
         runs: list[FocalSets] = []
         absorbed: list[int] = []
-        is_open, table_cost = False, _table_cost(focals)
+        is_open, table_cost, lookout = False, _table_cost(focals), Lookout(np.bitwise_and)
         for place, focal in enumerate(progress(focals, "sources")):
             if not is_open:
                 runs.append(focal)
-                absorbed.append(_count(focal))
+                absorbed.append(focal.count)
                 is_open = True
                 continue
             left = len(focals) - place
             if _pair_cost(runs[-1], focal) * left > table_cost * (len(runs) + left + 1):
                 return _by_commonalities([*runs, *focals[place:]])
+            if table_cost == math.inf:
+                lookout.check(runs[-1], focals, place)
             runs[-1] = by_pairs(runs[-1], focal)
             absorbed[-1] += len(focal)
             while len(runs) > 1 and len(runs[-1]) > 2 * max(len(runs[-2]), FEW_SETS):
@@ -79,26 +87,11 @@ def power(focal: FocalSets, count: int) -> FocalSets:
     return lattice.masses(ScaledArray(raised, int(fmpz(focal.denominator) ** count)))
 
 
-def pair_sums(first: dict[int, Any], second: dict[int, Any]) -> dict[int, Any]:
-    """The product of two dicts of masks and numerators."""
-    sums: dict[int, Any] = {}
-    others = second.items()
-    for mask, weight in first.items():
-        for other, factor in others:
-            meet = mask & other
-            if meet in sums:
-                sums[meet] += weight * factor
-            else:
-                sums[meet] = weight * factor
-    return sums
-
-
 def by_pairs(first: FocalSets, second: FocalSets) -> FocalSets:
     """The product of two sources, from their pairs of focal sets."""
+    if (product := _by_dicts(first, second)) is not None:
+        return product
     if type(first.denominator) is int is type(second.denominator):
-        if len(first) * len(second) <= FEW_PAIRS:
-            sums = pair_sums(_quick_pairs(first), _quick_pairs(second))
-            return FocalSets.from_pairs(first.size, sums, first.denominator * second.denominator)
         first, second = _quick(first), _quick(second)
     if _many_singletons(first) or _many_singletons(second):
         return _singletons_apart(first, second)
@@ -107,10 +100,7 @@ def by_pairs(first: FocalSets, second: FocalSets) -> FocalSets:
 
 def over_pairs(first: FocalSets, second: FocalSets, target: Any) -> FocalSets:
     """Each pair's product goes to the set `target(words, words)`. Pairs are taken in blocks."""
-    row_words = len(second) * word_count(first.size)
-    bits = _bits(first) + _bits(second)
-    row_words += len(second) * (0 if bits < 64 else min(6 + bits // 64, 40))
-    FOCAL_WORDS.check(len(first) * row_words, "Pairing these focal sets", TOO_MANY_PAIRS)
+    row_words = _check_pairs(len(first), len(second), first.size, _bits(first) + _bits(second))
     step, parts = max(1, WORDS_AT_ONCE // max(row_words, 1)), []
     positive = first.weights.is_rational and second.weights.is_rational
     for start in progress(range(0, max(len(first), 1), step), "focal pairs"):
@@ -121,6 +111,26 @@ def over_pairs(first: FocalSets, second: FocalSets, target: Any) -> FocalSets:
     return added(parts, positive)
 
 
+class Lookout:
+    """Refuses a fold of many sources as soon as it is clear that a later step will be refused."""
+
+    def __init__(self, target: Any) -> None:
+        self.target, self.next_at = target, LOOKOUT_WORDS
+
+    def check(self, run: FocalSets, sources: Sequence[FocalSets], place: int) -> None:
+        """`run` is about to meet the sources from `place` on."""
+        words = run.count * word_count(run.size)
+        if words * len(sources[place]) < self.next_at:
+            return
+        self.next_at = 4 * words * len(sources[place])
+        counts = least_counts(run, sources[place:], self.target)
+        bits = _bits(run) + _bits(sources[place])
+        for source, count in zip(sources[place + 1 :], counts, strict=False):
+            bits += _bits(source)
+            paired = int((source.sizes > 1).sum()) if _many_singletons(source) else len(source)
+            _check_pairs(count, paired, run.size, bits, "A later step of this product, it seems,")
+
+
 def added(parts: Sequence[FocalSets], positive: bool = False) -> FocalSets:
     """The weights of all parts, added set by set. `positive` is as for `FocalSets.merging`."""
     if len(parts) == 1:
@@ -128,13 +138,8 @@ def added(parts: Sequence[FocalSets], positive: bool = False) -> FocalSets:
     if len(parts) > 32:  # the common denominator of many parts is long, so merge before using it
         return added([added(parts[start::8], positive) for start in range(8)], positive)
     words = np.concatenate([part.words for part in parts])
-    weights = concatenate([part.weights for part in parts])
+    weights = concatenate([_over_integers(part.weights) for part in parts])
     return FocalSets.merging(parts[0].size, words, weights, positive=positive)
-
-
-def check_doublings(size: int, count: int, job: str, remedy: str) -> None:
-    """Refuse a job whose result has at least 2^count focal sets, if those are too many to hold."""
-    FOCAL_WORDS.check((word_count(size) + 10) << count, job, remedy)
 
 
 def placed(size: int, masks: Sequence[int], weights: ScaledArray) -> FocalSets:
@@ -178,6 +183,52 @@ def product_of(values: Sequence[Any]) -> Any:
     return int(product) if type(product) is fmpz else product
 
 
+def _by_dicts(first: FocalSets, second: FocalSets) -> FocalSets | None:
+    """The product, if the sources are so small that calls to numpy would cost more."""
+    below, under = first.denominator, second.denominator
+    if type(below) is not int or type(under) is not int:
+        return None
+    if first.count * second.count > FEW_PAIRS:
+        return None
+    ours, below = first.pairs, below * under
+    if below.bit_length() > FLINT_BITS:
+        ours = {mask: fmpz(weight) for mask, weight in ours.items()}
+    sums: dict[int, Any] = {}
+    others = second.pairs.items()
+    for mask, weight in ours.items():
+        for other, factor in others:
+            meet = mask & other
+            if meet in sums:
+                sums[meet] += weight * factor
+            else:
+                sums[meet] = weight * factor
+    return FocalSets.from_pairs(first.size, sums, below)
+
+
+def _check_pairs(
+    rows: int, columns: int, size: int, bits: int, job: str = "Pairing these focal sets"
+) -> int:
+    """Refuse too many pairs, if each has a product of `bits`. Returns the words of one row."""
+    row_words = columns * (word_count(size) + (0 if bits < 64 else min(6 + bits // 64, 40)))
+    FOCAL_WORDS.check(rows * row_words, job, TOO_MANY_PAIRS)
+    return row_words
+
+
+def _over_integers(weights: ScaledArray) -> ScaledArray:
+    """Fractions over a long total, as integers: adding them to others then needs no gcd."""
+    if weights.kind is not Kind.FRACTION or weights.denominator.height_bits() <= FLINT_BITS:
+        return weights
+    fractions, total = list(map(fmpq, weights.numerators.tolist())), weights.denominator
+    common = total.q
+    for fraction in fractions:
+        if common % fraction.q:
+            common = common.lcm(fraction.q)
+            if common.bit_length() > 2 * total.height_bits():
+                return weights
+    tops = (fraction.p * (common // fraction.q) for fraction in fractions)
+    return ScaledArray(np.fromiter(tops, object, len(fractions)), int((total * common).p))
+
+
 def _to_flint(values: np.ndarray) -> np.ndarray:
     return np.frompyfunc(lambda value: fmpz(value) if type(value) is int else value, 1, 1)(values)
 
@@ -190,16 +241,6 @@ def _quick(focal: FocalSets) -> FocalSets:
     if focal.denominator.bit_length() <= FLINT_BITS or focal.weights.kind is Kind.INT64:
         return focal
     return focal.reweighted(ScaledArray(_to_flint(focal.weights.numerators), focal.denominator))
-
-
-def _quick_pairs(focal: FocalSets) -> dict[int, Any]:
-    if focal.denominator.bit_length() <= FLINT_BITS:
-        return focal.pairs
-    return {mask: fmpz(weight) for mask, weight in focal.pairs.items()}
-
-
-def _count(focal: FocalSets) -> int:
-    return int(np.count_nonzero(focal.table.numerators)) if focal.has_table else len(focal)
 
 
 def _widest(focal: FocalSets) -> int:
@@ -217,16 +258,12 @@ def _singletons_apart(first: FocalSets, second: FocalSets) -> FocalSets:
     """A singleton meets a set in itself or in nothing, so it needs only the other's contour."""
     ones, twos = first.select(first.sizes == 1), second.select(second.sizes == 1)
     rest, others = first.select(first.sizes > 1), second.select(second.sizes > 1)
-    own, theirs = _contour(ones), _contour(twos)
-    on_labels = own * (theirs + _contour(others)) + _contour(rest) * theirs
+    own, theirs = ones.contour(), twos.contour()
+    on_labels = own * (theirs + others.contour()) + rest.contour() * theirs
     parts = [singletons(on_labels), over_pairs(rest, others, np.bitwise_and)]
     whole = _total(first.weights) * _total(second.weights)
     empty = whole - _total(on_labels) - _total(parts[1].weights)
     return added([*parts, placed(first.size, [0], empty)])
-
-
-def _contour(focal: FocalSets) -> ScaledArray:
-    return focal.sums_by_label(focal.weights)
 
 
 def _total(weights: ScaledArray) -> ScaledArray:
@@ -240,7 +277,7 @@ def _bits(focal: FocalSets) -> int:
 
 def _pair_cost(first: FocalSets, second: FocalSets) -> float:
     """About the nanoseconds that `by_pairs` takes."""
-    bits, pairs = _bits(first) + _bits(second), _count(first) * _count(second)
+    bits, pairs = _bits(first) + _bits(second), first.count * second.count
     overhead = min(5000 + 100 * pairs, 80_000)
     return overhead + pairs * (25 if bits < 64 else 150 + bits / 4)
 

@@ -5,16 +5,15 @@ from __future__ import annotations
 import sympy
 
 from belief.arithmetic import signs
-from belief.arithmetic.scaled import INT64_MAX, Kind, ScaledArray
+from belief.arithmetic.scaled import ScaledArray
+from belief.arithmetic.wide import subset_totals
 from belief.capacities.transforms import moebius_table
 from belief.errors import InputError, InputTypeError, brief
 from belief.evidence.normalization import require_nonnegative
 from belief.focal import FocalSets
-from belief.masks import check_table
 from belief.mass import MassFunction, as_mass
 from belief.model import Model
 from belief.set_function import SetFunction
-from belief.transforms import subset_sums
 
 BACKWARDS = slice(None, None, -1)  # each event's entry goes to its complement
 
@@ -124,14 +123,6 @@ def mass_from_commonality(function: SetFunction) -> MassFunction:
     """
     table = _table(function, "a commonality", expected=1)
     return _mass(function, moebius_table(table.take(BACKWARDS)).take(BACKWARDS), "a commonality")
-
-
-def subset_totals(masses: ScaledArray) -> ScaledArray:
-    """The zeta transform of a table of masses. No sum of them is above their denominator."""
-    if masses.kind is not Kind.INT64 or masses.denominator <= INT64_MAX:
-        return ScaledArray(subset_sums(masses.numerators), masses.denominator)
-    check_table(len(masses).bit_length() - 1, objects=True)
-    return masses.linear(subset_sums, len(masses))
 
 
 def _table(

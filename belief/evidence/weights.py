@@ -14,6 +14,7 @@ from belief.arithmetic import signs
 from belief.arithmetic.reading import Number, read_number, replace, to_sympy
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
+from belief.by_event import ByEvent
 from belief.display import short
 from belief.errors import FrameMismatchError, InputError, InputTypeError, brief
 from belief.evidence.lattice import Lattice
@@ -36,7 +37,7 @@ class DogmaticError(InputError):
     """A mass function has no mass on the frame (or on the empty set), so it has no weights."""
 
 
-class Weights(Parametric):
+class Weights(ByEvent, Parametric):
     """Positive weights on events. Those that are not listed are 1, and take no room.
 
     `values` maps events to numbers or expressions; `assume` restricts the parameters.
@@ -80,6 +81,9 @@ class Weights(Parametric):
 
     def __iter__(self) -> Iterator[frozenset[Label]]:
         return map(self.frame.event, sorted(self.exact))
+
+    def _lists(self, mask: int) -> bool:
+        return mask in self.exact
 
     def items(self) -> Iterator[tuple[frozenset[Label], sympy.Expr]]:
         """Each event whose weight is not 1, with its weight, in binary order."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,9 @@ from belief.budget import Limit
 from belief.errors import FrameMismatchError, InputError, InputTypeError, LabelError, brief
 from belief.focal import FocalSets
 from belief.frame import Event, Frame, FrameLike, Label, as_frame
-from belief.masks import from_membership, membership
 from belief.mass import MassFunction, as_mass
 from belief.model import Model
 
-CELLS_AT_ONCE = 1 << 24
 EXTENDED_BITS = Limit("extension_bits", 2**33, "bits (focal sets times labels)")
 
 
@@ -72,7 +70,8 @@ def refine(
     MassFunction({rain, snow}: 3/5, {rain, snow, sun}: 2/5)
     """
     source = as_mass(mass)
-    groups = source.frame.in_order(parts, "The refinement")
+    given = source.frame.in_order(parts, "The refinement")
+    groups = [list(group) if isinstance(group, Iterator) else group for group in given]
     if frame is None:
         frame = [label for group in groups for label in _labels_in(group)]
     fine = as_frame(frame)
@@ -93,10 +92,11 @@ def coarsen(mass: Model, parts: Mapping[Any, Event], *, inner: bool = False) -> 
     MassFunction({wet}: 3/5, {wet, dry}: 2/5)
     """
     source = as_mass(mass)
-    if not isinstance(parts, Mapping):
+    if not hasattr(parts, "items"):
         raise InputTypeError(f"Map each new label to the old ones it merges; got {brief(parts)}.")
-    coarse = Frame(list(parts))
-    return _image(source, coarse, _parents(source.frame, coarse, parts.values()), inner)
+    coarse = Frame([label for label, _ in parts.items()])
+    parents = _parents(source.frame, coarse, (group for _, group in parts.items()))
+    return _image(source, coarse, parents, inner)
 
 
 def embed_conditional(mass: Model, frame: Frame, *, given: Event) -> MassFunction:
@@ -130,10 +130,9 @@ def domains_of(frame: Frame) -> Mapping[Any, tuple[Label, ...]]:
 
 def read_names(variables: Any, known: Mapping[Any, Any]) -> list[Any]:
     """The variables that one name or a list of names stands for."""
-    is_one = isinstance(variables, Hashable) and variables in known
-    listed = [variables] if is_one else _labels_in(variables)
+    listed = [variables] if _is_among(variables, known) else _labels_in(variables)
     for name in listed:
-        if not (isinstance(name, Hashable) and name in known):
+        if not _is_among(name, known):
             raise LabelError(f"There is no variable {brief(name)} among {brief(list(known))}.")
     if len(set(listed)) < len(listed):
         raise LabelError(f"A variable is repeated in {brief(listed)}; name each once.")
@@ -162,6 +161,13 @@ def projection(fine: Frame, coarse: Frame) -> np.ndarray:
         steps = [strides[name][value] if name in kept else 0 for value in values]
         parents = np.add.outer(parents, steps).ravel()
     return parents
+
+
+def _is_among(name: Any, known: Mapping[Any, Any]) -> bool:
+    try:
+        return name in known
+    except TypeError:
+        return False
 
 
 def _labels_in(group: Any) -> list[Any]:
@@ -197,10 +203,5 @@ def _image(
 def _carried(
     mass: MassFunction, frame: Frame, move: Callable[[np.ndarray], np.ndarray]
 ) -> MassFunction:
-    masks, size = mass.focal.masks, len(mass.frame)
-    EXTENDED_BITS.check(len(masks) * len(frame), "Carrying these masses to the new frame")
-    step = max(1, CELLS_AT_ONCE // max(size, len(frame)))
-    runs = (membership(masks[start : start + step], size) for start in range(0, len(masks), step))
-    moved = np.concatenate([from_membership(move(members)) for members in runs])
-    focal = FocalSets.merging(len(frame), moved, mass.focal.weights)
-    return MassFunction.unchecked(frame, focal, mass.validity)
+    EXTENDED_BITS.check(len(mass) * len(frame), "Carrying these masses to the new frame")
+    return MassFunction.unchecked(frame, mass.focal.carried(len(frame), move), mass.validity)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
-from belief.errors import InputError, InputTypeError, brief
+from belief.errors import InputError
 from belief.evidence import dempster, normalize
+from belief.evidence.sources import listed_models
 from belief.frame import Frame, Label
 from belief.mass import MassFunction, as_mass
 from belief.model import Model
@@ -59,7 +60,7 @@ def marginals(
     asked = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     groups = [[query] if queries is None else read_names(query, domains) for query in asked]
     keys = [
-        tuple(group) if isinstance(query, list | set) else query
+        query if isinstance(query, Hashable) else tuple(group)
         for query, group in zip(asked, groups, strict=True)
     ]
     return (
@@ -139,9 +140,7 @@ class _JoinTree:
 def _read_sources(
     sources: Iterable[Model],
 ) -> tuple[list[MassFunction], dict[Any, tuple[Label, ...]]]:
-    if isinstance(sources, Model) or not isinstance(sources, Iterable):
-        raise InputTypeError(f"The sources must be a list of mass functions, not {brief(sources)}.")
-    masses = [as_mass(m) for m in (sources.values() if isinstance(sources, Mapping) else sources)]
+    masses = [as_mass(source) for source in listed_models(sources)]
     if not masses:
         raise InputError("There are no sources; give at least one mass function.")
     domains: dict[Any, tuple[Label, ...]] = {}

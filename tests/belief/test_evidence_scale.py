@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import belief
 from belief.arithmetic import polynomials
+from belief.arithmetic.scaled import ScaledArray
 from tests.belief import evidence_oracles as oracle
 from tests.belief.evidence_oracles import fraction, mass, plain
 
@@ -129,3 +130,51 @@ def test_a_prior_keeps_evidence_against_each_label_small(place, labels):
     left = [Fraction(i + 1, i + 2) * (i < labels) for i in range(80)]
     with belief.limits(focal_words=10**6):
         assert belief.dempster(against) == belief.bayesian(left, normalize=True)
+
+
+def test_a_product_that_will_explode_is_refused_ahead():
+    labels = frozenset(range(60))
+    against = [belief.simple_support(range(60), labels - {label}, 0.5) for label in labels]
+    for rule in (belief.dempster, belief.dubois_prade):
+        with pytest.raises(belief.LimitError, match="later step"):
+            rule(against)
+    with belief.limits(focal_words=2**18):
+        assert len(belief.conjunctive(against[:18])) == 2**18
+
+
+@pytest.mark.parametrize("below", [lambda i: 1, lambda i: 10**30 + i], ids=["whole", "unrelated"])
+def test_labels_among_chains_and_single_labels(below):
+    sets = [{i} for i in range(1, 300, 3)] + [set(range(i, 300)) for i in range(0, 290, 7)]
+    values = {frozenset(a): Fraction(i + 1, below(i)) for i, a in enumerate(sets)}
+    for count in (100, len(sets)):
+        given = dict(list(values.items())[:count])
+        m, total = belief.MassFunction(range(300), given, normalize=True), sum(given.values())
+        contour = m.contour()
+        for label in (0, 1, 64, 151, 299):
+            assert contour[label] == sum(v for a, v in given.items() if label in a) / total
+            assert m.belief(label) == given.get(frozenset([label]), 0) / total
+        least = sum(v * min(i * 7 % 11 for i in a) for a, v in given.items()) / total
+        assert m.lower_expectation([i * 7 % 11 for i in range(300)]) == least
+
+
+def test_averages_of_unrelated_denominators():
+    rows = [[Fraction(1, 10**20 + 50 * seed + i) for i in range(50)] for seed in range(2)]
+    given = [belief.bayesian(row, normalize=True) for row in rows]
+    mean = oracle.collect((a, v / 2) for source in given for a, v in plain(source).items())
+    assert plain(belief.weighted_mixture(given)) == mean
+
+
+def test_weights_on_intersections_need_no_more_work_than_their_masses():
+    m = belief.discount(belief.random_mass(range(60), 9, rng=0), rate=0.5)
+    with belief.limits(lattice_steps=2**9 * 20):
+        assert len(belief.conjunctive_weights(m)) > 200
+        assert belief.cautious(m, m) == m
+
+
+def test_substitution_where_a_shared_denominator_vanishes():
+    x, y = sympy.symbols("x y")
+    ring = polynomials.ring_of([x, y])
+    tops = [ring(x * y), ring(x * (1 - y))]
+    array = ScaledArray.over(tops, ring(x))
+    assert array.subs({x: sympy.S.Zero}).values() == [y, 1 - y]
+    assert array.subs({y: sympy.S.Half}).values() == [sympy.S.Half] * 2

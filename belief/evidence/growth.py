@@ -1,0 +1,36 @@
+"""Seeing that a product of many sources will explode, before the time and memory are spent."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from belief.focal import FocalSets, grouped
+
+MOST_DRAWS = 1 << 16
+DRAWN_WORDS = 1 << 21
+LEAST_GROWTH = 1.1  # a product that grows more slowly is not followed further
+
+
+def least_counts(start: FocalSets, later: Iterable[FocalSets], target: Any) -> Iterator[int]:
+    """Low estimates of the focal sets of `start` after each later source, while it keeps growing.
+
+    One set is drawn from each source, many times over. If f1 results come once and f2 twice, there
+    are at least about f1² / 2 f2 possible ones (Chao's bound); f2 is raised well past its noise.
+    The draws are seeded. They decide only whether a job is refused, never a result.
+    """
+    rng = np.random.default_rng(0)
+    draws = max(2, min(MOST_DRAWS, DRAWN_WORDS // start.words.shape[1]))
+    drawn, count = start.words[rng.integers(len(start), size=draws)], 0
+    for source in later:
+        drawn = target(drawn, source.words[rng.integers(len(source), size=draws)])
+        times = np.diff(np.flatnonzero(grouped(start.size, drawn)[1]), append=draws)
+        once, twice = (int(np.count_nonzero(times == n)) for n in (1, 2))
+        unseen = once**2 / (2 * (twice + 4 * math.sqrt(twice) + 8))
+        before, count = count, len(times) + int(unseen)
+        if count < LEAST_GROWTH * before:
+            return
+        yield count
