@@ -155,10 +155,9 @@ def _pack_floats(values: np.ndarray) -> ScaledArray:
     sure, digits, powers = decimals(values)
     tens = range(powers[sure].min(initial=0), powers[sure].max(initial=0) + 1)
     index, unclear = powers - tens.start, np.flatnonzero(~sure)
-    others, places = np.unique(np.abs(values[unclear]), return_inverse=True)
-    digits[unclear], index[unclear] = 1, len(tens) + places
+    others, which = np.unique(np.abs(values[unclear]), return_inverse=True)
+    digits[unclear], index[unclear] = 1, len(tens) + which
     used = np.bincount(index, minlength=len(tens)) > 0
     units = [fmpq(10) ** power if used[place] else 0 for place, power in enumerate(tens)]
-    return multiples(
-        np.where(values < 0, -digits, digits), ScaledArray.of([*units, *others]), index
-    )
+    counts = np.where(values < 0, -digits, digits)
+    return multiples(counts, ScaledArray.of([*units, *others]), index)

@@ -12,6 +12,7 @@ import numpy as np
 
 from belief.arithmetic.floats import LARGEST_GUESSED_DENOMINATOR, SHORT_DECIMAL_DIGITS
 
+_RUN = 1 << 14  # so many at a time keep the work arrays small
 _PIECE = 28  # bits in each piece of a long product
 _POINT = 24  # bits after the binary point
 _MARGIN = 8  # in units of the last of those bits; the error is below 4
@@ -20,9 +21,19 @@ _MARGIN = 8  # in units of the last of those bits; the error is below 4
 def decimals(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For floats of up to 64 bits: which ones surely mean `digits * 10**power`, digits and powers.
 
-    In units of the largest power of ten that is at most a float's step, the numbers that round to
-    it span from 1 to less than 10. So it prints as the one multiple of ten among them, or else as
-    the nearest integer.
+    Signs are left out.
+    """
+    runs = [_decimals(values[start : start + _RUN]) for start in range(0, len(values), _RUN)]
+    sure, digits, powers = map(np.concatenate, zip(*runs, strict=True))
+    return sure, digits, powers
+
+
+def _decimals(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A float prints as the shortest decimal that rounds to it, and the nearest if there are two.
+
+    In units of the largest power of ten that is at most its step, the numbers that round to it
+    span from 1 to less than 10. So that is the one multiple of ten among them, or else the nearest
+    integer.
     """
     info = np.finfo(values.dtype)
     normal = np.isfinite(values) & (np.abs(values) >= info.smallest_normal)
@@ -61,8 +72,9 @@ def _step(exponent: int) -> tuple[int, int, int, int]:
     top = 2**exponent if exponent >= 0 else 5**-exponent  # the latter over 10^-exponent
     places = Decimal(top).adjusted()
     factor = (top << _POINT + 2 * _PIECE) // 10**places
-    step, rest = divmod(factor, 1 << 2 * _PIECE)
-    return places + min(exponent, 0), step, *divmod(rest, 1 << _PIECE)
+    upper, finest = divmod(factor, 1 << _PIECE)
+    step, finer = divmod(upper, 1 << _PIECE)
+    return places + min(exponent, 0), step, finer, finest
 
 
 def _may_be_small_fractions(values: np.ndarray) -> np.ndarray:

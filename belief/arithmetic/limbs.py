@@ -6,7 +6,7 @@ In *carried* form the last limb is a signed 32-bit number and the others are uns
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -49,10 +49,10 @@ def integer(parts: Sequence[np.integer]) -> int:
     return sum(int(part) << BITS * place for place, part in enumerate(parts))
 
 
-def carried(limbs: Limbs) -> Limbs:
+def carried(limbs: Iterable[np.ndarray]) -> Limbs:
     """The same integers in carried form, with one more limb if they need it."""
-    done, top = [], limbs[0]
-    for limb in limbs[1:]:
+    done, top = [], next(limbs := iter(limbs))
+    for limb in limbs:
         done.append(top & _LOW)
         top = top >> BITS
         top += limb
@@ -79,4 +79,4 @@ def products(factors: np.ndarray, others: Limbs) -> Limbs:
             product = half * limb.view(np.uint64)
             sums[place] += product & _LOW
             sums[place + 1] += product >> BITS
-    return carried(list(sums[:-2].view(np.int64) * np.sign(factors)))
+    return carried(sums[:-2].view(np.int64) * np.sign(factors))

@@ -17,7 +17,7 @@ from belief.transforms import subset_sums
 
 # With fewer values or more limbs, Python's integers are as quick.
 LEAST_VALUES = 1 << 12
-MOST_LIMBS = 8
+MOST_LIMBS = 12
 # Integers of up to this length add faster than short fractions, though they multiply slower.
 MOST_COMMON_BITS = 8192
 MOST_TABLE_BITS = 2**30
@@ -61,7 +61,7 @@ class WideArray(ScaledArray):
     def linear(self, kernel: Callable[[np.ndarray], np.ndarray], growth: int) -> ScaledArray:
         if growth > limbs.MOST_GROWTH:
             return super().linear(kernel, growth)
-        return WideArray(limbs.carried([kernel(limb) for limb in self.limbs]), self.denominator)
+        return WideArray(limbs.carried(map(kernel, self.limbs)), self.denominator)
 
     def total_numerator(self, where: Any = ...) -> int:
         return limbs.integer([limb[where].sum() for limb in self.limbs])

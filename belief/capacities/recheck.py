@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 import sympy
+from sympy.polys.rings import PolyElement
 
-from belief.arithmetic import signs
+from belief.arithmetic import polynomials, signs
 from belief.arithmetic.scaled import Kind, ScaledArray, value_of
 from belief.capacities.definitions import OnMasses, OnTable
 from belief.capacities.places import OutOfScopeError
@@ -97,7 +98,7 @@ def _definition(
 
 
 def _expression(part: Any) -> sympy.Expr:
-    return sympy.Integer(part) if isinstance(part, int) else part.as_expr()
+    return polynomials.expression(part) if isinstance(part, PolyElement) else sympy.sympify(part)
 
 
 def _outcomes(

@@ -13,6 +13,7 @@ from sympy import Max, Rational, sqrt
 
 from belief import InputTypeError, LimitError, NumberError, number
 from belief.arithmetic.arrays import read_array
+from belief.arithmetic.polynomials import expression, ring_of
 from belief.arithmetic.scaled import Kind, ScaledArray, concatenate
 from belief.transforms import subset_differences, subset_sums, superset_differences, superset_sums
 
@@ -175,3 +176,16 @@ def test_transforms_match_their_definitions(size):
         assert above[mask] == table[masks & mask == mask].sum()
     assert (subset_differences(below) == table).all()
     assert (superset_differences(above) == table).all()
+
+
+@given(
+    st.dictionaries(
+        st.tuples(*[st.integers(0, 3)] * 4),
+        st.sampled_from([1, -1, Fraction(1, 2), 10**700]) | st.fractions(),
+        max_size=6,
+    )
+)
+def test_a_polynomial_becomes_the_expression_that_sympy_would_build(terms):
+    ring = ring_of([x, y, sympy.Symbol("x", positive=True), sympy.Dummy("a")])
+    polynomial = ring({powers: sympy.QQ(*c.as_integer_ratio()) for powers, c in terms.items()})
+    assert expression(polynomial) == polynomial.as_expr()

@@ -20,7 +20,7 @@ from belief.transforms import subset_differences, subset_sums
 
 EDGES = [
     way * 2**bits + shift
-    for bits in (0, 31, 32, 62, 63, 64, 95, 96, 127, 200)
+    for bits in (0, 31, 32, 62, 63, 64, 95, 96, 127, 200, 382)
     for shift in (-1, 0, 1)
     for way in (1, -1)
 ]

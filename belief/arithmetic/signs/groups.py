@@ -106,6 +106,8 @@ class Group:
     def condition(self) -> Boolean:
         """A short condition that agrees with the parts at every valid point."""
         if not self.symbols:
+            if holds_at(every(self.parts), {}) is False:
+                return sympy.false
             unknown = [part for part in self.parts if holds_at(part, {}) is not True]
             return joined(sympy.And, map(to_boolean, unknown))
         if self._solved:
