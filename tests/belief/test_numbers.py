@@ -189,3 +189,10 @@ def test_a_polynomial_becomes_the_expression_that_sympy_would_build(terms):
     ring = ring_of([x, y, sympy.Symbol("x", positive=True), sympy.Dummy("a")])
     polynomial = ring({powers: sympy.QQ(*c.as_integer_ratio()) for powers, c in terms.items()})
     assert expression(polynomial) == polynomial.as_expr()
+
+
+def test_irrational_values_come_multiplied_out():
+    root = sympy.CRootOf(x**3 - x - 1, 0)
+    parts = [1, 3 * root**2, sqrt(2) + root, 1 / (1 + sqrt(3)), sqrt(sqrt(2) * (1 + sqrt(5)))]
+    products = ScaledArray.of(parts).bilinear(ScaledArray.of(parts), np.multiply.outer)
+    assert products.values() == [sympy.expand_mul(a * b) for a in parts for b in parts]
