@@ -27,6 +27,7 @@ LARGE_NUMBER_INEQUALITIES = Limit("large_number_inequalities", 4 * 10**8, "inequ
 SYMBOLIC_INEQUALITIES = Limit("symbolic_inequalities", 10**7, "inequalities")
 
 SHORT_RUN_BITS = 6  # numpy is slow on runs shorter than 2^6
+BLOCK = 1 << 16  # so many values stay in the processor's cache for all their steps
 PAIR_BITS = 9  # all 3^9 pairs of disjoint events on 9 labels make one batch
 
 
@@ -75,11 +76,12 @@ def monotone(table: ScaledArray) -> Iterator[Batch]:
     size = _size(table)
     check_count(size << (size - 1), table, 2)
 
-    def events(bit: int, index: int) -> list[int]:
-        return [_spread(index, [bit]), _spread(index, [bit]) | 1 << bit]
+    def events(bit: int, start: int, index: int) -> list[int]:
+        without = start | _spread(index, [bit])
+        return [without, without | 1 << bit]
 
-    for bit, gaps in _steps(_room(table, 2), size):
-        yield Batch(Law.MONOTONE, gaps, partial(events, bit))
+    for bit, start, gaps in _steps(_room(table, 2), range(size)):
+        yield Batch(Law.MONOTONE, gaps, partial(events, bit, start))
 
 
 def capacity(table: ScaledArray) -> Iterator[Batch]:
@@ -123,16 +125,16 @@ def k_monotone(table: ScaledArray, k: int) -> Iterator[Batch]:
         return
     check_count(count << (size - k), table, 1 << k)
 
-    def events(bits: list[int], index: int) -> list[int]:
+    def events(bits: list[int], start: int, index: int) -> list[int]:
         along = sum(1 << bit for bit in bits)
-        return _less_one(_spread(index, bits) | along, along)
+        return _less_one(_spread(start | _spread(index, bits[:1]), bits[1:]) | along, along)
 
     def below(limbs: Limbs, taken: list[int], mask: int) -> Iterator[Batch]:
         top, missing = (taken[0] if taken else size), k - len(taken)
         bits = [b for b in range(missing - 1, top) if suspect is None or suspect[mask | 1 << b]]
         if missing == 1:
-            for bit, gaps in _steps(limbs, top, bits):
-                yield Batch(Law.K_MONOTONE, gaps, partial(events, [bit, *taken]))
+            for bit, start, gaps in _steps(limbs, bits):
+                yield Batch(Law.K_MONOTONE, gaps, partial(events, [bit, *taken], start))
             return
         for bit in bits if taken else progress(bits, f"{k}-monotonicity"):
             yield from below(
@@ -259,20 +261,24 @@ def _room(table: ScaledArray, growth: int) -> Limbs:
     return [table.room(growth)]
 
 
-def _steps(
-    limbs: Limbs, count: int, bits: Sequence[int] | None = None
-) -> Iterator[tuple[int, np.ndarray]]:
-    """`label_step` for `bits` (by default the first `count`), to be read in flat order."""
-    low, high = SHORT_RUN_BITS, len(limbs[0]).bit_length() - 1 - SHORT_RUN_BITS
-    turned = None
-    for bit in range(count) if bits is None else bits:
-        if bit >= low or high < low or limbs[0].dtype == object:
-            yield bit, leading([label_step(limb, bit) for limb in limbs])
-            continue
-        if turned is None:
-            turned = [limb.reshape(-1, 1 << low).T.ravel() for limb in limbs]
-        gaps = leading([label_step(limb, high + bit) for limb in turned])
-        yield bit, gaps.reshape(-1, 1 << high).T
+def _steps(limbs: Limbs, bits: Sequence[int]) -> Iterator[tuple[int, int, np.ndarray]]:
+    """Block by block: a bit, the block's first mask, and its `label_step` to read in flat order."""
+    length = min(len(limbs[0]), BLOCK)
+    low, high = SHORT_RUN_BITS, length.bit_length() - 1 - SHORT_RUN_BITS
+    for start in range(0, len(limbs[0]), length):
+        blocks, turned = [limb[start : start + length] for limb in limbs], None
+        for bit in bits:
+            if 1 << bit >= length:
+                if not start >> bit & 1:
+                    pairs = zip(limbs, blocks, strict=True)
+                    steps = [limb[start | 1 << bit :][:length] - block for limb, block in pairs]
+                    yield bit, start, leading(steps)
+            elif bit >= low or high < low or limbs[0].dtype == object:
+                yield bit, start, leading([label_step(block, bit) for block in blocks])
+            else:
+                turned = turned or [block.reshape(-1, 1 << low).T.ravel() for block in blocks]
+                gaps = leading([label_step(block, high + bit) for block in turned])
+                yield bit, start, gaps.reshape(-1, 1 << high).T
 
 
 def _spread(index: int, bits: Sequence[int]) -> int:

@@ -16,6 +16,7 @@ import belief
 from belief.arithmetic import limbs, wide
 from belief.arithmetic.scaled import Kind, ScaledArray
 from belief.arithmetic.wide import WideArray, multiples, subset_totals, widened
+from belief.capacities import inequalities
 from belief.transforms import subset_differences, subset_sums
 
 EDGES = [
@@ -138,3 +139,21 @@ def test_tables_of_unrelated_fractions_keep_their_values(largest, kind):
     assert table.kind is kind
     for mask in (0, 1, 0b1011001, 255):
         assert table[mask] == sum(m for s, m in enumerate(masses) if s & mask == s) / sum(masses)
+
+
+@pytest.mark.parametrize(("size", "block"), [(6, 4), (14, 1 << 12)])
+@pytest.mark.parametrize("unit", [1, 2**70])
+@pytest.mark.parametrize("k", [1, 2, 3])
+def test_a_fault_is_found_in_any_block(size, block, unit, k):
+    rng, sizes = np.random.default_rng(k), np.bitwise_count(np.arange(1 << size))
+    for _ in range(8):
+        # Only differences along these k labels, and above the negative mass, fail.
+        along = sum(1 << int(bit) for bit in rng.choice(size, k, replace=False))
+        masses = np.where(sizes == k, 2, 0).astype(object)
+        masses[along], masses[int(rng.integers(1 << size)) | along] = 0, -1
+        values = subset_sums(masses * unit)
+        game = belief.SetFunction.from_array(range(size), values, order="binary")
+        with patch.object(inequalities, "BLOCK", block):
+            verdict = belief.check_k_monotone(game, k)
+        assert verdict.witness.gap == -unit
+        assert verdict.verify()
