@@ -139,7 +139,7 @@ class Frame(Displayed, Frozen):
             if isinstance(event, Mapping) or getattr(event, "dtype", None) == np.bool_:
                 raise InputTypeError(f"An event is a collection of labels, not {brief(event)}.")
         if len(places) > MANY_LABELS:
-            return self._long_mask(list(event))
+            return self._long_mask(event)
         mask = 0
         for label in event:
             try:
@@ -153,11 +153,12 @@ class Frame(Displayed, Frozen):
         if len(event) == len(self) and not any(type(label) is bool for label in self.labels):
             raise InputTypeError(f"An event lists its labels, not flags such as {brief(event)}.")
 
-    def _long_mask(self, labels: list[Label]) -> int:
+    def _long_mask(self, labels: Iterable[Label]) -> int:
         try:
-            places = np.fromiter(map(self._positions.__getitem__, labels), np.intp, len(labels))
+            read = self.index if isinstance(labels, Iterator) else self._positions.__getitem__
+            places = np.fromiter(map(read, labels), np.intp)
         except (KeyError, TypeError):
-            places = np.array([self.index(label) for label in labels])
+            places = np.fromiter(map(self.index, labels), np.intp)
         members = np.zeros(len(self), bool)
         members[places] = True
         return int.from_bytes(np.packbits(members, bitorder="little").tobytes(), "little")
@@ -167,9 +168,10 @@ class Frame(Displayed, Frozen):
         return tuple(map(self.labels.__getitem__, positions(int(mask))))
 
     def event(self, mask: int) -> frozenset[Label]:
-        """The labels in a mask, as a set that is never taken for a label which equals it."""
+        """The labels in a mask, as a set that is not taken for a label, or for other variables."""
         event = frozenset(self.labels_of(mask))
-        return VariableEvent(event, self) if event in self._positions else event
+        is_plain = self._variables is None and event not in self._positions
+        return event if is_plain else VariableEvent(event, self)
 
     def describe(self, mask: int) -> str:
         """An event as text, such as `{a, b}`; a long one is abridged."""
@@ -262,6 +264,15 @@ def as_frame(labels: FrameLike) -> Frame:
     return labels if isinstance(labels, Frame) else Frame(labels)
 
 
+def bounded_labels(labels: Iterable[Label]) -> tuple[Label, ...]:
+    """Labels as Python objects, read no further than a frame can hold."""
+    most = FRAME_LABELS.value
+    taken = itertools.islice(labels, None if most == math.inf else int(most) + 1)
+    listed = tuple(label.item() if isinstance(label, np.generic) else label for label in taken)
+    FRAME_LABELS.check(len(listed), "This frame, at the least,")
+    return listed
+
+
 def _read_labels(labels: FrameLike) -> tuple[Label, ...]:
     if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
         raise InputTypeError(
@@ -269,10 +280,7 @@ def _read_labels(labels: FrameLike) -> tuple[Label, ...]:
         )
     if isinstance(labels, set | frozenset):
         raise InputTypeError("A frame needs an order, which a set has not; pass sorted(labels).")
-    most = FRAME_LABELS.value
-    taken = itertools.islice(labels, None if most == math.inf else int(most) + 1)
-    listed = tuple(label.item() if isinstance(label, np.generic) else label for label in taken)
-    FRAME_LABELS.check(len(listed), "This frame, at the least,")
+    listed = bounded_labels(labels)
     if not listed:
         raise LabelError("A frame needs at least one label.")
     if any(isinstance(label, float) and math.isnan(label) for label in listed):

@@ -209,7 +209,7 @@ class MassFunction(ByEvent, Model):
         return gaps.weights.equals(ScaledArray.over([0]), self.validity | other.validity)
 
     def __hash__(self) -> int:
-        return hash(frozenset(self.frame))
+        return len(self.frame)  # equal objects may order labels, and variables, differently
 
     def __repr__(self) -> str:
         masks, weights = self.focal.masks, self.focal.weights

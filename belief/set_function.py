@@ -145,7 +145,7 @@ class SetFunction(ByEvent, Parametric):
         return self.table.equals(theirs, self.validity | other.validity)
 
     def __hash__(self) -> int:
-        return hash(frozenset(self.frame))
+        return len(self.frame)  # equal objects may order labels, and variables, differently
 
     def __repr__(self) -> str:
         size = len(self.frame)

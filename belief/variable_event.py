@@ -11,10 +11,14 @@ if TYPE_CHECKING:
     from belief.frame import Frame
 
 
+def _names(frame: Frame) -> list[Any]:
+    return list(frame.variables or ())
+
+
 def _keeping_variables(operation: Callable[..., Any]) -> Any:
     def method(self: VariableEvent, *others: Any) -> Any:
         frames = [event.frame for event in (self, *others) if isinstance(event, VariableEvent)]
-        frame = max(frames, key=lambda frame: len(frame.variables or ()))
+        frame = max(frames, key=lambda frame: len(_names(frame)))
         parts = (e.on(frame) if isinstance(e, VariableEvent) else e for e in (self, *others))
         result = operation(*parts)
         return result if result is NotImplemented else VariableEvent(result, frame)
@@ -34,7 +38,7 @@ class VariableEvent(frozenset[Any]):
 
     def on(self, frame: Frame) -> frozenset[Any]:
         """The labels of `frame` at which this event is true."""
-        ours, theirs = list(self.frame.variables or ()), list(frame.variables or ())
+        ours, theirs = _names(self.frame), _names(frame)
         if ours == theirs or not theirs:
             return self
         if not set(ours) <= set(theirs):
@@ -58,6 +62,14 @@ class VariableEvent(frozenset[Any]):
     __xor__, symmetric_difference = map(
         _keeping_variables, (frozenset.__xor__, frozenset.symmetric_difference)
     )
+
+    def __eq__(self, other: object) -> bool:
+        """As frozensets; but events on other variables differ, and so stay apart as keys."""
+        if isinstance(other, VariableEvent) and _names(self.frame) != _names(other.frame):
+            return False
+        return frozenset.__eq__(self, other)
+
+    __ne__, __hash__ = object.__ne__, frozenset.__hash__
 
     def __reduce__(self) -> tuple[Any, ...]:
         return VariableEvent, (tuple(self), self.frame)

@@ -15,7 +15,7 @@ from flint import fmpq, fmpz
 
 from belief.arithmetic.scaled import INT64_MAX, Kind, ScaledArray, concatenate, same_kind
 from belief.budget import Limit
-from belief.evidence.growth import least_counts
+from belief.evidence.growth import check_terms, least_counts
 from belief.evidence.lattice import Lattice
 from belief.focal import FEW_SETS, FOCAL_WORDS, FocalSets, as_words, word_count
 from belief.masks import OBJECT_TABLE_LABELS, TABLE_LABELS
@@ -45,6 +45,7 @@ def intersections(focals: Sequence[FocalSets]) -> FocalSets:
     """
     if len(focals) == 2 and (product := _by_dicts(*focals)) is not None:
         return product
+    check_terms(focals)
     if len(focals) > 2 and focals[0].size > STACKED_LABELS:
         first = min(range(len(focals)), key=lambda place: _widest(focals[place]))
         focals = [focals[first], *focals[:first], *focals[first + 1 :]]

@@ -113,7 +113,7 @@ class Weights(ByEvent, Parametric):
         return all(signs.sign(gap, self.validity | other.validity) == 0 for gap in gaps)
 
     def __hash__(self) -> int:
-        return hash(frozenset(self.frame))
+        return len(self.frame)  # equal objects may order labels, and variables, differently
 
     def __repr__(self) -> str:
         masks = sorted(self.exact)[:SHOWN_EVENTS]

@@ -10,7 +10,7 @@ import numpy as np
 from belief.budget import Limit
 from belief.errors import FrameMismatchError, InputError, InputTypeError, LabelError, brief
 from belief.focal import FocalSets
-from belief.frame import Event, Frame, FrameLike, Label, as_frame
+from belief.frame import Event, Frame, FrameLike, Label, as_frame, bounded_labels
 from belief.mass import MassFunction, as_mass
 from belief.model import Model
 
@@ -71,7 +71,7 @@ def refine(
     """
     source = as_mass(mass)
     given = source.frame.in_order(parts, "The refinement")
-    groups = [list(group) if isinstance(group, Iterator) else group for group in given]
+    groups = [_labels_in(group) if isinstance(group, Iterator) else group for group in given]
     if frame is None:
         frame = [label for group in groups for label in _labels_in(group)]
     fine = as_frame(frame)
@@ -173,7 +173,9 @@ def _is_among(name: Any, known: Mapping[Any, Any]) -> bool:
 def _labels_in(group: Any) -> list[Any]:
     if isinstance(group, str | bytes) or not isinstance(group, Iterable):
         return [group]
-    return sorted(group, key=repr) if isinstance(group, set | frozenset) else list(group)
+    if isinstance(group, set | frozenset):
+        return sorted(group, key=repr)
+    return list(bounded_labels(group))
 
 
 def _parents(fine: Frame, coarse: Frame, groups: Iterable[Event]) -> np.ndarray:

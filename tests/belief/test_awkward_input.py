@@ -92,6 +92,14 @@ def test_an_event_keeps_the_meaning_of_its_variables():
         dry_rain.belief(belief.Frame.product({"rain": ["yes", "no"]}).where(rain="yes"))
 
 
+def test_events_on_other_variables_are_other_keys():
+    rain, wet = SKY.where(rain=True), GROUND.where(wet=True)
+    m = belief.MassFunction(STREET, {rain: 1, wet: 3}, normalize=True)
+    assert rain != wet and m[STREET.where(rain=True)] == Rational(1, 4)
+    turned = m.reorder(TURNED)
+    assert [turned[event] for event in m] == m.values()
+
+
 def test_flags_are_not_the_labels_0_and_1():
     for flags in ([True, False, True], list(np.array([True, False, True]))):
         with pytest.raises(belief.InputTypeError, match="flags"):
@@ -146,3 +154,19 @@ def test_cumulative_floats_end_in_1(steps):
     assert (box[3] == 0) == (steps[3] == 0)
     with pytest.raises(belief.InputError, match="end in 1"):
         belief.p_box(range(2), [0.5, 0.999999], [0.5, 1])
+
+
+def test_equal_objects_hash_alike():
+    frames = [belief.Frame.product({"u": [0, 1], "v": ["x"]})]
+    frames.append(belief.Frame.product({"v": ["x"], "u": [0, 1]}))
+    masses = [belief.simple_support(frame, frame.where(u=0), 0.5) for frame in frames]
+    for view in (belief.normalize, belief.belief_function, belief.conjunctive_weights):
+        assert len(set(map(view, masses))) == 1
+
+
+def test_endless_collections_of_labels_are_not_listed():
+    for event in (range(10**12), iter(range(10**12))):
+        with pytest.raises(belief.LabelError, match="Unknown label 300"):
+            belief.vacuous(range(300)).belief(event)
+    with belief.limits(frame_labels=100), pytest.raises(belief.LimitError):
+        belief.refine(belief.vacuous(["a"]), {"a": range(10**12)})

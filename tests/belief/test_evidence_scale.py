@@ -178,3 +178,12 @@ def test_substitution_where_a_shared_denominator_vanishes():
     array = ScaledArray.over(tops, ring(x))
     assert array.subs({x: sympy.S.Zero}).values() == [y, 1 - y]
     assert array.subs({y: sympy.S.Half}).values() == [sympy.S.Half] * 2
+
+
+def test_polynomials_too_long_to_multiply_are_refused():
+    distinct = [belief.simple_support(ABC, "a", s) for s in sympy.symbols("s:40")]
+    for sources in (distinct, distinct[:1] * 10**4):
+        with pytest.raises(belief.LimitError, match="term_products"):
+            belief.dempster(sources)
+    with belief.limits(term_products=11**2):
+        assert sympy.degree(belief.conjunctive(distinct[:1] * 20)["a"]) == 20
