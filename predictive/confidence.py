@@ -5,13 +5,12 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-import numpy as np
 import sympy
 from flint import fmpq
 
 from belief.arithmetic.reading import Number, read_rational
 from belief.arithmetic.scaled import ScaledArray
-from belief.errors import InputError, InputTypeError, brief
+from belief.errors import InputError, brief
 from belief.frame import Frame
 from belief.model import Model
 from credal.credal_set import CredalSet
@@ -114,12 +113,6 @@ def confidence_box(counts: CountsLike, alpha: Number, intervals: str) -> Box:
     lower = tuple(ends[count] for count in seen)
     upper = tuple(GRID - ends[total - count] for count in seen)
     return Box(read.frame, lower, upper, level, intervals, True)
-
-
-def require_switch(value: object, name: str) -> None:
-    """Refuse anything but True or False, which would otherwise pass for one of them."""
-    if not isinstance(value, bool | np.bool_):
-        raise InputTypeError(f"Give {name}=True or {name}=False, not {brief(value)}.")
 
 
 def _score_below(hits: int, draws: int, quantile: fmpq) -> int:

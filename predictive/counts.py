@@ -8,6 +8,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,12 +17,13 @@ import sympy
 from belief.arithmetic import signs
 from belief.arithmetic.arrays import as_sequence
 from belief.arithmetic.reading import Number, number, replace
-from belief.display import Displayed
+from belief.display import Displayed, short
 from belief.errors import CredalkitError, InputError, InputTypeError, LabelError, brief
 from belief.frame import Frame, FrameLike, as_frame
 from belief.masks import positions
 
 CountsLike: TypeAlias = "Counts | Mapping[Any, Number] | Iterable[Number]"
+_RAW = " For raw observations, use Counts.from_observations."
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,11 +39,18 @@ class Counts(Displayed):
     """
 
     frame: Frame
-    values: tuple[sympy.Expr, ...]
+    values: tuple[sympy.Expr, ...] = ()
     """The number of complete observations of each category, in frame order."""
     validity: sympy.Basic = sympy.true
     incomplete: tuple[tuple[int, sympy.Expr], ...] = ()
     """The other observations: masks of two or more labels, each with its non-zero count."""
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.frame, Frame) and len(self.frame) == len(self.values)):
+            raise InputTypeError(
+                f"{brief(self.frame)} could be observations or their counts. "
+                "Use Counts.from_observations or Counts.from_pairs."
+            )
 
     @classmethod
     def from_observations(
@@ -100,7 +109,7 @@ class Counts(Displayed):
         validity = signs.require(sympy.true, symbolic, ">=", problem)
         return cls(frame, tuple(values), validity, sets)
 
-    @property
+    @cached_property
     def total(self) -> sympy.Expr:
         """The number of observations, complete or not."""
         return sympy.Add(*self.values, *(count for _, count in self.incomplete))
@@ -136,6 +145,11 @@ class Counts(Displayed):
         sets = [count for seen, count in self.incomplete if seen & mask == seen]
         return sympy.Add(*(self.values[place] for place in positions(mask)), *sets)
 
+    def meeting(self, mask: int) -> sympy.Expr:
+        """The number of observations that may lie in an event, given as a mask."""
+        sets = [count for seen, count in self.incomplete if seen & mask and seen & ~mask]
+        return sympy.Add(self.within(mask), *sets)
+
     def substituted(self, values: Mapping[sympy.Symbol, sympy.Expr]) -> Counts:
         """The counts with `values` put in for symbols."""
         pairs = [(seen, replace(count, values)) for seen, count in self.items()]
@@ -147,11 +161,11 @@ class Counts(Displayed):
 
     def __repr__(self) -> str:
         pairs = zip(self.frame.labels[:12], self.values, strict=False)
-        shown = [f"{label}: {count}" for label, count in pairs]
+        shown = [f"{label}: {short(count)}" for label, count in pairs]
         shown += ["…"] * (len(self.frame) > 12)
         for mask, count in self.incomplete[:12]:
             name = "missing" if mask == self.frame.full else self.frame.describe(mask)
-            shown.append(f"{name}: {count}")
+            shown.append(f"{name}: {short(count)}")
         shown += ["…"] * (len(self.incomplete) > 12)
         return f"Counts({', '.join(shown)})"
 
@@ -164,6 +178,8 @@ def as_counts(counts: CountsLike, frame: Frame | None = None) -> Counts:
     """
     if isinstance(counts, Counts) and frame in (None, counts.frame):
         return counts
+    if hasattr(counts, "columns"):
+        raise InputTypeError("The counts are a table. Pass one column, or use read_counts.")
     if hasattr(counts, "items"):
         pairs = list(counts.items())
         for seen, times in Counter(seen for seen, _ in pairs).most_common(1):
@@ -199,9 +215,10 @@ def is_missing(observation: object) -> bool:
 
 def _pairs(pairs: Any) -> list[tuple[Any, Any]]:
     try:
-        return [
-            (seen, count) for seen, count in (pairs.items() if hasattr(pairs, "items") else pairs)
-        ]
+        listed = list(pairs.items() if hasattr(pairs, "items") else pairs)
+        if any(isinstance(pair, str | bytes) for pair in listed):
+            raise TypeError  # "a4" would unpack
+        return [(seen, count) for seen, count in listed]
     except (TypeError, ValueError):
         raise InputTypeError(
             f"Expected pairs of an observation and its count, not {brief(pairs)}."
@@ -227,6 +244,13 @@ def _frame_of(observations: list[Any]) -> Frame:
         if isinstance(seen, frozenset):
             labels += sorted(seen, key=repr)
     labels = [label for label in dict.fromkeys(labels) if not is_missing(label)]
+    alone = set(labels)
+    for label in labels:
+        if isinstance(label, tuple) and not alone.isdisjoint(label):
+            raise LabelError(
+                f"{brief(label)} could be a category or a set of them. Write a set-valued "
+                "observation as a frozenset, or name the categories with frame=."
+            )
     if not labels:
         raise InputError(
             "There are no counts of any category. Give one for each, as in [4, 6], "
@@ -246,10 +270,12 @@ def _mask(frame: Frame, observation: Any) -> int:
 
 
 def _read_count(label: object, count: Number) -> sympy.Expr:
+    if isinstance(count, bool | np.bool_):
+        raise InputTypeError(f"The count of {brief(label)} is {count}, not a number.{_RAW}")
     try:
         value = number(count)
     except CredalkitError as error:
-        raw = " For raw observations, use Counts.from_observations." * isinstance(count, str)
+        raw = _RAW * isinstance(count, str)
         raise type(error)(f"The count of {brief(label)} cannot be read: {error}{raw}") from None
     if value.is_number and not (value.is_Integer and value.p >= 0):
         raise InputError(

@@ -19,6 +19,8 @@ from belief.frame import Frame, Label
 from belief.mass import MassFunction
 from belief.model import Model
 
+_FEW_LABELS = 100
+
 
 class Bounds(NamedTuple):
     """A range of values."""
@@ -97,7 +99,8 @@ class Prediction(Model):
     def prediction_set(self, alpha: Number) -> frozenset[Label]:
         """The labels whose contour exceeds `alpha`, a number from 0 to 1."""
         level = number(alpha)
-        signs.require(self.validity, [level, 1 - level], ">=", f"alpha = {level} is not in [0, 1]")
+        problem = f"alpha = {brief(level)} is not in [0, 1]"
+        signs.require(self.validity, [level, 1 - level], ">=", problem)
         if level.free_symbols - self.parameters:
             raise InputError(f"alpha must be a number, not {brief(alpha)}.")
         contour = self.contour()
@@ -122,10 +125,32 @@ class Prediction(Model):
         return self.model._lower_expectation(gamble)
 
     def _lower_probability(self, mask: int) -> sympy.Expr:
+        if self._is_listed(mask):
+            return self._label_masses.get(mask.bit_length() - 1, sympy.S.Zero)
         return self.model._lower_probability(mask)
 
     def _upper_probability(self, mask: int) -> sympy.Expr:
+        if self._is_listed(mask):
+            return self._plausibilities[mask.bit_length() - 1]
         return self.model._upper_probability(mask)
+
+    def _is_listed(self, mask: int) -> bool:
+        """Whether this is one label of many, whose bounds are found together and kept."""
+        if len(self.frame) <= _FEW_LABELS or mask.bit_count() != 1:
+            return False
+        return isinstance(self.model, MassFunction)
+
+    @cached_property
+    def _label_masses(self) -> dict[int, sympy.Expr]:
+        self.mass.require_normal("lower probabilities")
+        singles = self.mass.focal.select(self.mass.focal.sizes == 1)
+        places = (mask.bit_length() - 1 for mask in singles.masks.tolist())
+        return dict(zip(places, singles.weights.values(), strict=True))
+
+    @cached_property
+    def _plausibilities(self) -> list[sympy.Expr]:
+        self.mass.require_normal("upper probabilities")
+        return list(self.contour().values())
 
     def _symbols(self) -> frozenset[sympy.Symbol]:
         return self.model.parameters | _symbols_in(tuple(self.settings.values()))

@@ -10,7 +10,8 @@ from flint import arb, ctx, fmpq
 _PRECISION_LOCK = threading.Lock()  # FLINT has one working precision for all threads
 _CHI_SQUARED_BITS = 112
 _SUM_BITS = 64
-_LAST_STEP = 2.0**-56
+_LAST_STEP = 2.0**-44  # what is left after it is far less, and 1e-12 is promised
+_MOST_DRAWS_IN_FLOATS = 10**12
 
 
 @lru_cache(maxsize=256)
@@ -48,9 +49,7 @@ def binomial_below(hits: int, draws: int, tail: fmpq, grid: int) -> int:
     with _PRECISION_LOCK, ctx.workprec(160 + 2 * draws.bit_length()):
         misses, target = draws - hits, arb(tail).log()
         ways = arb(draws + 1).lgamma() - arb(hits + 1).lgamma() - arb(misses + 1).lgamma()
-        # Wilson's bound with a generous quantile is a close start, and lies below hits / draws.
-        root = (target * (target - arb(2 * hits * misses) / draws)).sqrt()
-        log_p = (arb(hits * hits) / draws / (hits - target + root)).log().mid()
+        log_p = _start(hits, misses, target).log().mid()
         while True:
             p, q = log_p.exp(), -log_p.expm1()
             ratio = _tail_over_first_term(hits, misses, p, q)
@@ -59,6 +58,20 @@ def binomial_below(hits: int, draws: int, tail: fmpq, grid: int) -> int:
             log_p = (log_p + step).lower()
             if not abs(step.mid()) > _LAST_STEP:
                 return int((log_p.exp() * grid).lower().floor().unique_fmpz())
+
+
+def _start(hits: int, misses: int, log_tail: arb) -> arb:
+    """A point near the root, and below the frequency of the hits."""
+    from scipy.special import betaincinv
+
+    # Wilson's bound with a generous quantile always serves. scipy's proposal saves most steps.
+    draws = hits + misses
+    root = (log_tail * (log_tail - arb(2 * hits * misses) / draws)).sqrt()
+    wilson = arb(hits * hits) / draws / (hits - log_tail + root)
+    if draws > _MOST_DRAWS_IN_FLOATS:
+        return wilson
+    proposal = arb(float(betaincinv(hits, misses + 1, float(log_tail.exp()))))
+    return proposal if wilson < proposal and proposal * draws < hits else wilson
 
 
 def _tail_over_first_term(hits: int, misses: int, p: arb, q: arb) -> arb:

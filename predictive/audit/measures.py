@@ -9,11 +9,14 @@ from typing import Unpack
 import sympy
 
 from belief.arithmetic.reading import Number, read_rational, read_whole
+from belief.budget import Limit
 from belief.errors import InputError, InputTypeError, brief
 from belief.frame import Gamble, Label
 from predictive.audit import scores
 from predictive.audit.runner import Predictor
 from predictive.audit.sampling import Audit, Options, Truths, expected_scores
+
+AUDIT_SIZES = Limit("audit_sizes", 10_000, "sample sizes", "predictive")
 
 
 def coverage(predictor: Predictor, theta: Gamble, n: int, **options: Unpack[Options]) -> Audit:
@@ -100,7 +103,11 @@ def convergence(
     """
     if isinstance(sizes, str) or not isinstance(sizes, Iterable):
         raise InputTypeError(f"sizes must be a list such as [10, 100], not {brief(sizes)}.")
-    read, truths = dict.fromkeys(read_whole(n, "A size") for n in sizes), Truths.read(theta)
+    truths = Truths.read(theta)
+    read: dict[int, None] = {}
+    for place, size in enumerate(sizes, 1):
+        AUDIT_SIZES.check(place, "This audit, at the least,", "Space the sizes out.")
+        read[read_whole(size, "A size")] = None
     score: scores.Score = scores.distance
     name = "distance"
     if tolerance is not None:

@@ -7,7 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from typing import TypedDict
+from numbers import Real
+from typing import Any, TypedDict
 
 import numpy as np
 import sympy
@@ -25,6 +26,7 @@ from predictive.audit.runner import Job, Predictor, Sample, run
 from predictive.audit.scores import Score
 from predictive.counts import count_vectors
 from predictive.randomness import Seed, generator
+from predictive.switches import require_switch
 
 AUDIT_SAMPLES = Limit("audit_samples", 2_000_000, "samples", "predictive")
 AUDIT_CELLS = Limit("audit_cells", 10**8, "counts (samples × categories × θ's)", "predictive")
@@ -99,6 +101,11 @@ class Truths:
         if not isinstance(categories, Iterable):
             categories = range(read_whole(categories, "categories", 1))
         frame = Frame(categories)
+        if hasattr(categories, "items") or _looks_like_chances(frame):
+            raise InputError(
+                f"The grid supplies θ, so give the number of categories or a list of their "
+                f"labels, not {brief(categories)}. For one θ, use coverage or error_rate."
+            )
         steps = read_whole(steps, "steps", 1)
         points = _count_of_vectors(steps, len(frame))
         AUDIT_SAMPLES.check(points, "This grid, with a sample a point,", "Use fewer steps.")
@@ -124,10 +131,11 @@ def expected_scores(
     if unknown:
         raise InputTypeError(
             f"An audit has no keyword {brief(next(iter(unknown)))}. "
-            f"Its options are {', '.join(Options.__annotations__)}."
+            f"Its options are {', '.join(Options.__annotations__)}. "
+            "Give the predictor its own with functools.partial."
         )
-    if exact not in (None, True, False):
-        raise InputTypeError(f"exact must be True, False or None, not {brief(exact)}.")
+    if exact is not None:
+        require_switch(exact, "exact")
     if not callable(predictor):
         raise InputTypeError(
             f"The predictor must be a function of the counts, such as predictive.idm, "
@@ -150,6 +158,12 @@ def expected_scores(
         size = draws or len(listed)
         audits.append(Audit(quantity, value, not draws, error, theta, n, size, len(listed)))
     return audits
+
+
+def _looks_like_chances(frame: Frame) -> bool:
+    labels: list[Any] = list(frame)
+    numbers = [float(label) for label in labels if isinstance(label, Real) and abs(label) < 1]
+    return len(numbers) == len(frame) and math.isclose(sum(numbers), 1, abs_tol=1e-6)
 
 
 def _draws(thetas: ScaledArray, n: int, exact: bool | None, samples: int | None) -> int:

@@ -108,8 +108,10 @@ def one_variable(polynomial: fmpq_mpoly) -> fmpq_poly:
 
 def _tidied(value: sympy.Expr) -> sympy.Expr:
     """A number in one square root, multiplied out; anything else as it is."""
+    if value.has(sympy.CRootOf, sympy.Function, sympy.pi) or value.free_symbols:
+        return value
     roots = {power for power in value.atoms(sympy.Pow) if not power.exp.is_Integer}
-    if len(roots) != 1 or value.free_symbols or value.has(sympy.CRootOf, sympy.Function, sympy.pi):
+    if len(roots) != 1:
         return value
     (root,) = roots
     if root.exp != sympy.S.Half or not root.base.is_Integer or value.has(sympy.Float):

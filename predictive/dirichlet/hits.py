@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,7 @@ from flint import ctx, fmpq, fmpz
 
 from belief.arithmetic.reading import read_whole, to_sympy
 from belief.budget import Limit
-from belief.errors import InputError, brief
+from belief.errors import InputError, InputTypeError, brief
 from belief.progress import progress
 from predictive.dirichlet.algebra import (
     DRAWS,
@@ -37,10 +38,12 @@ _BITS = 128
 
 def read_hits(hits: Any, draws: int) -> frozenset[int]:
     """One number of hits or a collection of them, each from 0 to `draws`."""
-    DRAWS.check(draws, "An exact chance of future draws")
+    DRAWS.check(draws, "A chance of future draws")
     read = set()
     several = np.iterable(hits) and not isinstance(hits, str)
     for given in hits if several else [hits]:
+        if isinstance(given, bool | np.bool_) or isinstance(hits, Mapping):
+            raise InputTypeError(f"hits is a count or a list of counts, not {brief(hits)}.")
         count = read_whole(given, "A number of hits")
         if count > draws:
             raise InputError(
@@ -93,11 +96,10 @@ def _contenders(
 
 
 def _in_floats(family: BetaFamily, draws: int, hits: frozenset[int], turns: bool) -> Bounds:
-    chosen, factorials = np.array(sorted(hits), dtype=int), log_rising(1, draws)
-    orders = factorials[draws] - factorials[chosen] - factorials[draws - chosen]
+    chosen = np.array(sorted(hits), dtype=int)
 
     def chance(a: float, b: float) -> float:
-        logs = orders + log_rising(a, draws)[chosen] + log_rising(b, draws)[draws - chosen]
+        logs = log_rising(a, draws)[chosen] + log_rising(b, draws)[draws - chosen]
         return min(float(np.exp(logs - log_rising(a + b, draws)[-1]).sum()), 1.0)
 
     def of_prior(j: int, s: float, t: float) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from belief.errors import InputError, brief
 from belief.evidence.sources import read_by_label
 from belief.frame import Frame, Gamble, Label
 from predictive.counts import CountsLike, as_counts
+from predictive.dirichlet.algebra import rising
 
 POWER_BITS = Limit("likelihood_bits", 10**7, "bits for an exact value", "predictive")
 
@@ -97,8 +99,9 @@ def density_of(
         if 1 in at_zero:
             raise InputError(f"The density has no limit at {brief(theta)}; move θ off the border.")
         return sympy.oo
-    value = _powers(theta, powers, remedy)
-    return value * _gamma(sympy.Add(*parameters)) / sympy.Mul(*map(_gamma, parameters))
+    gammas = [_gamma(value, remedy) for value in (sympy.Add(*parameters), *parameters)]
+    (whole, *wholes), (rest, *rests) = zip(*gammas, strict=True)
+    return _powers(theta, powers, remedy, whole / math.prod(wholes), rest / sympy.Mul(*rests))
 
 
 def read_theta(frame: Frame, theta: Gamble) -> list[sympy.Expr]:
@@ -123,20 +126,31 @@ def check_powers(bases: Sequence[sympy.Expr], powers: Sequence[sympy.Expr], reme
 
 
 def _powers(
-    bases: Sequence[sympy.Expr], powers: Sequence[sympy.Expr], remedy: str = ""
+    bases: Sequence[sympy.Expr],
+    powers: Sequence[sympy.Expr],
+    remedy: str = "",
+    whole: fmpq | int = 1,
+    rest: sympy.Expr = sympy.S.One,
 ) -> sympy.Expr:
+    """The product of the powers, `whole` and `rest`. FLINT reduces the long fractions."""
     pairs = list(zip(bases, powers, strict=True))
     numeric = [(base, power) for base, power in pairs if base.is_number]
     check_powers([base for base, _ in numeric], [power for _, power in numeric], remedy)
-    whole, others = fmpq(1), []
+    others = [rest]
     for base, power in pairs:
-        if base.is_Rational and power.is_Integer:
-            whole *= fmpq(base.p, base.q) ** int(power)
-        else:
-            others.append(base**power)
-    return sympy.Mul(to_sympy(whole), *others)
+        times = int(power) if base.is_Rational and power.is_Rational else 0
+        if times:
+            whole *= fmpq(base.p, base.q) ** times
+        others.append(base ** (power - times))
+    short_factor, irrational = sympy.Mul(*others).as_coeff_Mul(rational=True)
+    return to_sympy(whole * fmpq(short_factor.p, short_factor.q)) * irrational
 
 
-def _gamma(value: sympy.Expr) -> sympy.Expr:
-    check_powers([value], [value], "")
-    return to_sympy(fmpz.fac_ui(int(value) - 1)) if value.is_Integer else sympy.gamma(value)
+def _gamma(value: sympy.Expr, remedy: str) -> tuple[fmpq, sympy.Expr]:
+    """Γ(value), as a fraction times the rest."""
+    check_powers([value], [value], remedy)
+    if value.is_Integer:
+        return fmpq(fmpz.fac_ui(int(value) - 1)), sympy.S.One
+    if value.is_Rational and value.q == 2:
+        return rising(fmpq(1, 2), int(value)), sympy.sqrt(sympy.pi)
+    return fmpq(1), sympy.gamma(value)

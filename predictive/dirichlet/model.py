@@ -14,6 +14,7 @@ from belief.arithmetic import signs
 from belief.arithmetic.arrays import as_distribution, read_array
 from belief.arithmetic.reading import Number, number, read_rational, read_whole, replace
 from belief.errors import InputError, InputTypeError, brief
+from belief.evidence.irrational import square_root
 from belief.frame import Event, FrameLike, Gamble
 from belief.masks import positions
 from belief.model import Parametric
@@ -31,6 +32,7 @@ from predictive.methods.pseudocounts import (
     precise_prior_prediction,
 )
 from predictive.prediction import Bounds, Prediction
+from predictive.switches import require_switch
 
 _LEAST_TAIL = sympy.Rational(1, 10**50)
 _INTERVALS = {
@@ -132,7 +134,7 @@ class ImpreciseDirichlet(Parametric):
 
     def standard_deviation(self, event: Event) -> Bounds:
         """The square roots of `variance`, exactly."""
-        return Bounds(*map(sympy.sqrt, self.variance(event)))
+        return Bounds(*map(square_root, self.variance(event)))
 
     def cdf(self, event: Event, x: Number, *, exact: bool = True) -> Bounds:
         """The p-box: the bounds on the probability that an event's chance is at most `x`.
@@ -145,6 +147,7 @@ class ImpreciseDirichlet(Parametric):
         >>> ImpreciseDirichlet({"I": 4, "U": 6}, s=1).cdf("I", "1/2")
         Bounds(lower=319/512, upper=53/64)
         """
+        require_switch(exact, "exact")
         return distribution.cdf(self._family(self.frame.mask(event)), number(x), exact)
 
     def density(self, event: Event, x: Number, *, exact: bool = True) -> Bounds:
@@ -157,6 +160,7 @@ class ImpreciseDirichlet(Parametric):
         >>> ImpreciseDirichlet([5, 5], s=2).density(0, "1/2")
         Bounds(lower=1155/512, upper=693/256)
         """
+        require_switch(exact, "exact")
         return distribution.density(self._family(self.frame.mask(event)), number(x), exact)
 
     def joint_density(self, theta: Gamble) -> sympy.Expr:
@@ -209,6 +213,7 @@ class ImpreciseDirichlet(Parametric):
         >>> ImpreciseDirichlet([5, 5], s=2).future_probability(0, draws=2, hits=1)
         Bounds(lower=35/78, upper=6/13)
         """
+        require_switch(exact, "exact")
         draws, mask = read_whole(draws, "draws"), self.frame.mask(event)
         chosen = read_hits(hits, draws)
         if self.parameters and len(chosen) == 1 and not is_tail(chosen, draws):
@@ -249,6 +254,7 @@ class ImpreciseDirichlet(Parametric):
         return self._sequences(blocks, exact, every_order=True)
 
     def _sequences(self, blocks: dict[int, int], exact: bool, every_order: bool) -> Bounds:
+        require_switch(exact, "exact")
         shares = None if self.t is None else [self._share(block).lower for block in blocks]
         bounds = Draws(self.counts, blocks, self.s, shares, self._proper(), exact).probability()
         if every_order:
@@ -274,9 +280,8 @@ class ImpreciseDirichlet(Parametric):
         return Bounds(*[sympy.Add(*(self.t[place] for place in positions(mask)))] * 2)
 
     def _family(self, mask: int) -> BetaFamily:
-        n = self.counts.total
-        hits = Bounds(self.counts.within(mask), n - self.counts.within(self.frame.full ^ mask))
-        return BetaFamily(n, hits, self.s, self._share(mask), self._proper())
+        hits = Bounds(self.counts.within(mask), self.counts.meeting(mask))
+        return BetaFamily(self.counts.total, hits, self.s, self._share(mask), self._proper())
 
     def _symbols(self) -> frozenset[sympy.Symbol]:
         values = (*self.s, *(self.t or ()))

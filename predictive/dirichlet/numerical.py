@@ -74,9 +74,11 @@ def search(
 
 
 def log_rising(start: float, length: int) -> np.ndarray:
-    """The logarithms of the rising factorials of lengths 0 to `length`."""
+    """The logarithms of the rising factorials of lengths 0 to `length`, each over its length's
+    factorial. That keeps them small, and with them their rounding errors."""
+    steps = np.arange(length)
     with np.errstate(divide="ignore"):
-        return np.concatenate([[0], np.log(start + np.arange(length)).cumsum()])
+        return np.concatenate([[0], np.log((start + steps) / (1 + steps)).cumsum()])
 
 
 def levelled(counts: Sequence[float], lengths: Sequence[int], s: float) -> list[float]:

@@ -53,7 +53,7 @@ class Draws:
     """If False, the best prior is found in floats, and its chance is then exact."""
 
     def probability(self) -> Bounds:
-        DRAWS.check(sum(self.blocks.values()), "An exact chance of future draws")
+        DRAWS.check(sum(self.blocks.values()), "A chance of future draws")
         union = 0
         for block in self.blocks:
             if union & block:

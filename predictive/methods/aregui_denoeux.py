@@ -8,9 +8,10 @@ from itertools import accumulate
 
 from belief import consonant
 from belief.arithmetic.reading import Number
-from predictive.confidence import GRID, confidence_box, require_switch
+from predictive.confidence import GRID, confidence_box
 from predictive.counts import CountsLike
 from predictive.prediction import Prediction
+from predictive.switches import require_switch
 
 _SIMPLIFIED = "The contour is an upper bound on the method's, from the upper ends alone."
 

@@ -13,12 +13,14 @@ from belief.budget import Limit
 from belief.focal import FocalSets
 from belief.mass import MassFunction
 from credal.approximation.belief_functions import check_size, outer_belief
-from predictive.confidence import GRID, Box, confidence_box, require_switch
+from predictive.confidence import GRID, Box, confidence_box
 from predictive.counts import CountsLike, as_counts
 from predictive.prediction import Prediction
+from predictive.switches import require_switch
 
 ORDERED_CATEGORIES = Limit("ordered_categories", 30_000, "categories", "predictive")
 MASS_GRID = 10**18
+_QUICK_CATEGORIES = 12
 
 _ALTERNATIVES = (
     "Use ordered=True if the categories have an order, aregui_denoeux for a consonant belief "
@@ -51,12 +53,7 @@ def denoeux(
     require_switch(ordered, "ordered")
     read = as_counts(counts)
     seen = read.integers("Denoeux's prediction")
-    if ordered:
-        ORDERED_CATEGORIES.check(
-            len(seen), "Denoeux's ordered prediction", "Use confidence_region."
-        )
-    elif any(seen):
-        check_size(seen, "Denoeux's prediction for unordered categories", _ALTERNATIVES)
+    _check_size(seen, ordered)
     box = confidence_box(read, alpha, intervals)
     if ordered:
         return box.prediction(_on_runs(box), "Denoeux (ordered)")
@@ -66,6 +63,26 @@ def denoeux(
     if mass.focal.denominator <= MASS_GRID:
         return box.prediction(mass, "Denoeux")
     return box.prediction(_rounded(mass), "Denoeux", _ROUNDED)
+
+
+def denoeux_is_slow(counts: CountsLike, *, ordered: bool = False) -> bool:
+    """Whether `denoeux` may take more than about ten seconds. Past a limit, it raises.
+
+    >>> from predictive.methods.denoeux import denoeux_is_slow
+    >>> denoeux_is_slow(range(12)), denoeux_is_slow(range(13))
+    (False, True)
+    """
+    seen = as_counts(counts).integers("Denoeux's prediction")
+    _check_size(seen, ordered)
+    return len(seen) > _QUICK_CATEGORIES and any(seen) and not ordered
+
+
+def _check_size(seen: list[int], ordered: bool) -> None:
+    if ordered:
+        job = "Denoeux's ordered prediction"
+        ORDERED_CATEGORIES.check(len(seen), job, "Use confidence_region.")
+    elif any(seen):
+        check_size(seen, "Denoeux's prediction for unordered categories", _ALTERNATIVES)
 
 
 def _on_runs(box: Box) -> MassFunction:

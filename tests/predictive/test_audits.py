@@ -263,3 +263,20 @@ def test_a_dask_cluster():
 def test_bad_input(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+@pytest.mark.parametrize("theta", [[0.3, 0.7], [R(1, 3), R(2, 3)], {"a": 0.3, "b": 0.7}])
+def test_a_theta_is_not_taken_for_the_labels_of_a_grid(theta):
+    for audit in (predictive.worst_coverage, predictive.worst_error_rate):
+        with pytest.raises(InputError, match="grid supplies"):
+            audit(idm, theta, 2)
+
+
+def test_numbers_can_label_a_grid():
+    for labels in ([0, 1], [0.5, 1.5]):
+        assert list(predictive.worst_coverage(idm, labels, 2, steps=2).theta) == labels
+
+
+def test_endless_sizes_are_refused():
+    with pytest.raises(LimitError, match="audit_sizes"):
+        predictive.convergence(idm, [0.5, 0.5], itertools.count(1))

@@ -4,6 +4,7 @@ import itertools
 import pickle
 from collections import Counter
 from fractions import Fraction
+from functools import partial
 
 import pytest
 import sympy
@@ -243,3 +244,11 @@ def test_npi_is_no_belief_function():
     with pytest.raises(PropertyError) as caught:
         prediction.mass  # noqa: B018
     assert caught.value.witness.mass < 0
+
+
+@pytest.mark.parametrize("predictor", [idm, bayes, conformal, partial(idm, s=sympy.Symbol("s"))])
+def test_the_bounds_of_many_labels_are_those_of_the_masses(predictor):
+    prediction = predictor([0, 500, *range(120)])
+    for label in prediction.frame:
+        assert prediction.lower_probability(label) == prediction.mass.belief(label)
+        assert prediction.upper_probability(label) == prediction.mass.plausibility(label)

@@ -115,3 +115,35 @@ def test_count_vectors():
     assert list(count_vectors(2, 2)) == [(0, 2), (1, 1), (2, 0)]
     assert list(count_vectors(10**15, 1)) == [(10**15,)]
     assert len(set(count_vectors(5, 4))) == 56
+
+
+@pytest.mark.parametrize("raw", [[True, False, True], np.array([True, False]), {"a": True}])
+def test_true_and_false_are_observations_and_no_counts(raw):
+    with pytest.raises(InputTypeError, match="from_observations"):
+        predictive.idm(raw)
+
+
+def test_a_tuple_of_categories_is_not_taken_for_a_new_one():
+    counts = {"a": 2, "b": 1, ("a", "b"): 3}
+    with pytest.raises(LabelError, match="frozenset"):
+        predictive.idm(counts)
+    assert Counts.from_pairs(counts, frame=list(counts)).values == (2, 1, 3)
+    assert as_counts({("a", "b"): 3, ("b", "a"): 1}).values == (3, 1)
+
+
+@pytest.mark.parametrize("given", [[4, 6], {"a": 4}])
+def test_the_bare_constructor_names_the_two_to_use(given):
+    with pytest.raises(InputTypeError, match="from_pairs"):
+        Counts(given)
+
+
+def test_text_is_no_pair_and_a_table_no_counts():
+    with pytest.raises(InputTypeError, match="pairs"):
+        Counts.from_pairs(["a4", "b6"])
+    pandas = pytest.importorskip("pandas")
+    with pytest.raises(InputTypeError, match="read_counts"):
+        predictive.idm(pandas.DataFrame({"category": ["a", "b"], "count": [4, 6]}))
+
+
+def test_very_long_counts_print_briefly():
+    assert len(repr(Counts.from_pairs({"a": 10**5000, "b": 1, None: 10**5000}))) < 100

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from sympy import Rational as R
 
+import belief
 from belief import InputError, LimitError
 from predictive import dempster, dempster_gibbs, dempster_polytopes, idm
 from predictive.counts import as_counts
@@ -138,7 +139,25 @@ def test_symbolic_counts(size):
 def test_the_estimate_of_a_slow_run():
     assert not dempster_gibbs_is_slow([10**9] * 10)
     assert not dempster_gibbs_is_slow([1] * 40, chains=1000, sweeps=1)
-    assert all(map(dempster_gibbs_is_slow, [[1] * 40, [1] * 1000, [10**20, 1, 1]]))
+    assert dempster_gibbs_is_slow([1] * 40)
+    for counts in ([1] * 1000, [10**20, 1, 1]):
+        with pytest.raises(LimitError):
+            dempster_gibbs_is_slow(counts)
+
+
+def test_many_symbolic_counts_need_no_table():
+    counts = sympy.symbols("n:12", positive=True)
+    with belief.limits(table_labels=5):
+        prediction = dempster(counts)
+    assert prediction.upper_probability({0, 1}) == (counts[0] + counts[1] + 2) / (sum(counts) + 2)
+
+
+@pytest.mark.parametrize("counts", [[0] * 13, range(13)])
+def test_upper_probabilities_without_a_table_are_conjugate(counts):
+    prediction = dempster(counts)
+    for size in range(14):
+        rest = prediction.lower_probability(range(size, 13))
+        assert prediction.upper_probability(range(size)) == 1 - rest
 
 
 def test_bad_input():

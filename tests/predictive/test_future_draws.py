@@ -9,7 +9,7 @@ import pytest
 import sympy
 from scipy import optimize, special, stats
 
-from belief import LimitError
+from belief import InputTypeError, LimitError
 from predictive import Counts, ImpreciseDirichlet
 from tests.predictive.beta_oracle import FAMILIES, assert_range, beta_binomial, built, members
 
@@ -130,3 +130,16 @@ def test_a_sequence_of_two_labels(family):
     values = beta_binomial(5, [2], *members(*family))
     assert_range(built(*family).sequence_probability([0, 1, 1, 0, 1]), values / 10)
     assert_range(in_both_modes(built(*family).counts_probability, [2, 3]), values)
+
+
+@pytest.mark.parametrize("hits", [np.array([True, False, True, False]), {1: 2}, True])
+def test_a_mask_or_a_mapping_is_not_taken_for_hits(hits):
+    with pytest.raises(InputTypeError, match="hits"):
+        ImpreciseDirichlet([4, 6]).future_probability(0, 3, hits)
+
+
+def test_floats_stay_accurate_for_many_draws():
+    posterior, question = ImpreciseDirichlet([4, 6]), (0, 20_000, range(4000))
+    rounded = posterior.future_probability(*question, exact=False)
+    for value, exact in zip(rounded, posterior.future_probability(*question), strict=True):
+        assert abs(value / exact - 1) < 1e-11

@@ -8,6 +8,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import sympy
+from flint import fmpq_poly
 from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Rational
@@ -89,6 +90,21 @@ def test_counts_for_which_one_p_is_not_enough(counts, weights, with_one_p):
     assert reached > with_one_p + 1e-5
     for options in ({}, {"exact": True}, {"certify": 1e-9}):
         assert 0 <= contour(counts, **options)[1].evalf(30) - reached < 2e-9
+
+
+@pytest.mark.parametrize(
+    ("counts", "bar"), [((4, 2, 1, 0, 0, 0), "0.475186"), ((4, 2, 2, 0, 0, 0, 0), "0.513753")]
+)
+def test_one_p_stays_below_those_values_by_sturms_theorem(counts, bar):
+    outcomes, bar = oracle.extreme_outcomes(counts, 1), Rational(bar)
+    for cells in range(1, len(counts)):
+        chance = oracle.chance(
+            outcomes, oracle.family_member(fmpq_poly([0, 1]), cells, len(counts))
+        )
+        room = bar - sympy.Poly([*map(str, reversed(chance.coeffs()))], sympy.Symbol("p"))
+        assert room.eval(0) > 0
+        assert room.count_roots(0, 1) == 0
+    assert contour(counts)[1] > bar + 1e-5
 
 
 @pytest.mark.parametrize("counts", [(4, 2, 1), (6, 0, 0), (3, 2, 1, 0), (2, 1, 1, 0, 0)])
@@ -241,9 +257,17 @@ def test_options_of_the_wrong_kind(options):
     ],
 )
 def test_jobs_past_a_limit_are_refused(counts, options):
-    assert prediction_im_is_slow(counts, **options)
-    with pytest.raises(LimitError, match=r"predictive\.limits"):
-        prediction_im(counts, **options)
+    for function in (prediction_im, prediction_im_is_slow):
+        with pytest.raises(LimitError, match=r"predictive\.limits"):
+            function(counts, **options)
+
+
+@pytest.mark.parametrize(
+    "counts", [[5 * 10**6, 10**6], [9100, 4900, 3700, 4300], [1] + [0] * 10**5]
+)
+def test_slow_sizes_are_known_beforehand(counts):
+    with predictive.limits(im_roundings=10**9):
+        assert prediction_im_is_slow(counts)
 
 
 def test_limits_hold_for_counts_that_were_met_before():

@@ -277,3 +277,32 @@ MODEL = ImpreciseDirichlet(EMAILS)
 def test_bad_input(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+@pytest.mark.parametrize(
+    ("method", "arguments"),
+    [
+        ("cdf", (0, 0.5)),
+        ("density", (0, 0.5)),
+        ("future_probability", (0, 2, 1)),
+        ("sequence_probability", ([0, 1],)),
+        ("counts_probability", ([1, 1],)),
+    ],
+)
+def test_exact_is_true_or_false(method, arguments):
+    with pytest.raises(InputTypeError, match="exact=True"):
+        getattr(ImpreciseDirichlet([4, 6]), method)(*arguments, exact="no")
+
+
+@pytest.mark.parametrize("counts", [[0, 0], [0, 3], [910, 490]])
+@pytest.mark.parametrize("s", [2, 1, 3, 0.5])
+def test_exact_densities_of_whole_and_fractional_parameters(counts, s):
+    density = ImpreciseDirichlet(counts, s, t=[0.5, 0.5]).density(0, 0.65).upper
+    expected = stats.beta.pdf(0.65, counts[0] + s / 2, counts[1] + s / 2)
+    assert not density.has(sympy.Float)
+    assert float(density) == pytest.approx(expected, rel=1e-9)
+
+
+def test_the_deviation_of_huge_counts_is_not_factored():
+    posterior = ImpreciseDirichlet([10**5000, 10**5000 + 1])
+    assert posterior.standard_deviation(0).lower ** 2 == posterior.variance(0).lower

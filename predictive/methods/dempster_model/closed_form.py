@@ -6,7 +6,6 @@ import itertools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -26,6 +25,7 @@ from predictive.counts import Counts, CountsLike, as_counts
 from predictive.prediction import Prediction
 
 MOST_LABELS_AS_MASSES = 12
+MOST_LABELS_WITH_SYMBOLS = 5
 GUARANTEE = (
     "A belief function that uses no prior, only Dempster's simplex model of the sampling. "
     "It promises no coverage and no error rate."
@@ -40,8 +40,8 @@ def dempster(counts: CountsLike) -> Prediction:
     the next point. Its plausibility is `(N_A + |A|) / (n + |A|)`. For K = 2 this is the IDM with
     s = 1, and with no observations it is vacuous. `dempster_gibbs` simulates the same thing.
 
-    Nearly every event is focal, so above 12 categories the masses are made only when asked for;
-    a query then costs one sort. The counts may hold symbols.
+    Nearly every event is focal, so above 12 categories (5 with symbols) the masses are made only
+    when asked for; a query then costs one sort. The counts may hold symbols.
 
     >>> from predictive import dempster
     >>> prediction = dempster([5, 3, 1])
@@ -51,7 +51,7 @@ def dempster(counts: CountsLike) -> Prediction:
     read = as_counts(counts)
     read.complete("Dempster's model")
     model = SimplexBelief(read, read.validity)
-    small = len(read.frame) <= MOST_LABELS_AS_MASSES
+    small = len(read.frame) <= (MOST_LABELS_WITH_SYMBOLS if read.symbols else MOST_LABELS_AS_MASSES)
     return Prediction(model.to_mass() if small else model, "Dempster", GUARANTEE)
 
 
@@ -66,7 +66,7 @@ class SimplexBelief(Model):
     def frame(self) -> Frame:  # type: ignore[override]
         return self.counts.frame
 
-    @cached_property
+    @property
     def _total(self) -> sympy.Expr:
         return self.counts.total
 
@@ -111,12 +111,16 @@ class SimplexBelief(Model):
     def _lower_probability(self, mask: int) -> sympy.Expr:
         return self._belief(self.counts.within(mask), mask.bit_count())
 
+    def _upper_probability(self, mask: int) -> sympy.Expr:
+        labels = mask.bit_count()
+        return (self.counts.within(mask) + labels) / (self._total + max(labels, 1))
+
     def _lower_expectation(self, gamble: ScaledArray) -> sympy.Expr:
         order = increasing_order(gamble, self.validity)
         if order is None:
             raise UndecidedError(
                 f"The order of the gamble's values {brief(gamble.values())} depends on the "
-                "parameters. Fix it with the symbols' own assumptions."
+                "parameters. Fix it with the symbols' own assumptions, or ask `mass`."
             )
         falling = order[::-1]
         totals = itertools.accumulate(self.counts.values[place] for place in falling)

@@ -16,7 +16,7 @@ import sympy
 
 from belief.arithmetic.reading import read_whole
 from belief.budget import Limit
-from belief.errors import InputError, LimitError, brief
+from belief.errors import LimitError, brief
 from belief.masks import from_membership
 from belief.mass import MassFunction
 from belief.progress import progress
@@ -79,18 +79,15 @@ def dempster_gibbs(
 def dempster_gibbs_is_slow(
     counts: CountsLike, *, chains: int = CHAINS, sweeps: int = SWEEPS
 ) -> bool:
-    """Whether `dempster_gibbs` would take more than about ten seconds, or refuse the job's size.
+    """Whether `dempster_gibbs` would take more than about ten seconds. Past a limit, it raises.
 
     >>> from predictive.methods.dempster_model.gibbs import dempster_gibbs_is_slow
-    >>> dempster_gibbs_is_slow([91, 49, 37, 43]), dempster_gibbs_is_slow([5] * 100)
+    >>> dempster_gibbs_is_slow([91, 49, 37, 43]), dempster_gibbs_is_slow([5] * 40)
     (False, True)
     """
     values = as_counts(counts).integers("Dempster's model")
     chains, sweeps = read_whole(chains, "chains", 2), read_whole(sweeps, "sweeps", 1)
-    try:
-        return _check_size(values, chains, sweeps, kept=1) > _STEPS_IN_TEN_SECONDS
-    except (LimitError, InputError):
-        return True
+    return _check_size(values, chains, sweeps, kept=1) > _STEPS_IN_TEN_SECONDS
 
 
 def dempster_polytopes(
@@ -120,7 +117,7 @@ def _check_size(counts: list[int], chains: int, sweeps: int, kept: int) -> int:
     steps = max(chains, 1000) * sweeps * size**3
     GIBBS_STEPS.check(steps, "The Gibbs sampler", remedy)
     if sum(counts) > MOST_OBSERVATIONS:
-        raise InputError(
+        raise LimitError(
             f"Floats cannot resolve the polytopes of {brief(sum(counts))} observations. "
             "Use `dempster`, which is exact."
         )

@@ -69,7 +69,7 @@ def family_steps(n: int, size: int, events: int, largest: int) -> int:
     remedy = "Conformal prediction is valid too, and takes any counts."
     coefficients = events * member_count(n, size, largest) * (n + 64)
     COEFFICIENTS.check(coefficients, job, remedy)
-    steps = coefficient_steps(n, size - 1, events) + 3 * coefficients + 50 * n
+    steps = coefficient_steps(n, size - 1, events) + 3 * coefficients + 100 * n
     if needs_two_levels(n, size, largest):
         steps += coefficient_steps(n, size - 2, 0) + two_level_steps(n, size, events)
     STEPS.check(steps, job, remedy)

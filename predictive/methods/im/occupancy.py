@@ -75,7 +75,7 @@ def coefficient_steps(n: int, most_cells: int, events: int) -> int:
     """The work of `family_coefficients` for so many rows of caps, in table entries."""
     rows = table_rows(n, most_cells)[2:].astype(float)
     convolved = rows[_MOST_CELLS_SUMMED - 1 :]
-    tables = (n + 1) * (rows + 2 * events + 20) + events * rows**2 / 2 + 4000
+    tables = (n + 1) * (rows + 2 * events + 20) + events * rows**2 / 2 + 6000
     return int(tables.sum() + (convolved * ((n + 1) * convolved / 40 + 200)).sum())
 
 

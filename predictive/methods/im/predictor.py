@@ -12,7 +12,7 @@ import sympy
 
 import belief
 from belief.arithmetic.reading import Number, ratio, read_rational
-from belief.errors import InputError, InputTypeError, LimitError, UndecidedError, brief
+from belief.errors import InputError, InputTypeError, UndecidedError, brief
 from belief.progress import progress
 from predictive.counts import CountsLike, as_counts
 from predictive.methods.im.algebraic import exact_maxima, exact_steps
@@ -27,6 +27,7 @@ from predictive.methods.im.ranking import rival_caps
 from predictive.methods.im.simplex import SimplexSearch, subdivision_steps
 from predictive.methods.im.two_levels import group_sizes
 from predictive.prediction import Bounds, Prediction
+from predictive.switches import require_switch
 
 _METHOD = "The prediction IM"
 _GRID = 10**12
@@ -104,19 +105,17 @@ def prediction_im(
 def prediction_im_is_slow(
     counts: CountsLike, *, exact: bool = False, certify: Number | None = None
 ) -> bool:
-    """Whether `prediction_im` would take more than about ten seconds, or refuse the job's size.
+    """Whether `prediction_im` would take more than about ten seconds.
 
-    This is an estimate from the size alone, and costs one pass over the counts.
+    This is an estimate from the size alone, and costs one pass over the counts. A job past a limit
+    raises the `LimitError` that `prediction_im` would.
 
     >>> from predictive.methods.im import prediction_im_is_slow
-    >>> prediction_im_is_slow([91, 49, 37, 43]), prediction_im_is_slow([91000, 49000, 37000])
+    >>> prediction_im_is_slow([91, 49, 37, 43]), prediction_im_is_slow([9100, 4900, 3700, 4300])
     (False, True)
     """
     job = _Job.of(as_counts(counts).integers(_METHOD), exact, certify)
-    try:
-        return job.steps() > _STEPS_IN_TEN_SECONDS
-    except LimitError:
-        return True
+    return job.steps() > _STEPS_IN_TEN_SECONDS
 
 
 @dataclass(frozen=True)
@@ -132,8 +131,7 @@ class _Job:
 
     @classmethod
     def of(cls, values: Sequence[int], exact: bool, certify: Number | None) -> _Job:
-        if exact not in (True, False):
-            raise InputTypeError(f"exact must be True or False, not {brief(exact)}.")
+        require_switch(exact, "exact")
         *counts, largest = sorted(set(values))
         return cls(sum(values), len(values), tuple(counts), largest, exact, _tolerance(certify))
 
