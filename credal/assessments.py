@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import itertools
 from collections.abc import Hashable, Iterable, Iterator, KeysView, Mapping, ValuesView
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,9 +17,9 @@ from belief.arithmetic.reading import Number, number
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
 from belief.display import Displayed, short
-from belief.errors import InputError, InputTypeError, brief
-from belief.frame import Event, Frame, FrameLike, Gamble, as_frame
-from belief.masks import mask_array, membership
+from belief.errors import FrameMismatchError, InputError, InputTypeError, brief
+from belief.frame import Event, Frame, FrameLike, Gamble, Label, as_frame
+from belief.masks import from_membership, mask_array, membership
 from belief.model import Parametric
 from belief.set_function import SetFunction
 
@@ -28,7 +27,7 @@ ASSESSMENT_CELLS = Limit("assessment_cells", 50_000_000, "coefficients", "credal
 SHOWN_RULES = 8
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Assessment(Displayed):
     """Bounds on the expectation of `gamble`, or if that is None on the probability of `event`.
 
@@ -40,6 +39,24 @@ class Assessment(Displayed):
     lower: sympy.Expr | None = None
     upper: sympy.Expr | None = None
     given: Any = None
+
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if isinstance(other, Assessment) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _key(self) -> tuple[Any, ...]:
+        event, given = (
+            value if isinstance(value, Hashable) else frozenset(value)
+            for value in (self.event, self.given)
+        )
+        gamble = self.gamble
+        if hasattr(gamble, "items"):
+            gamble = frozenset(gamble.items())
+        elif not isinstance(gamble, Hashable):
+            gamble = tuple(gamble)
+        return event, gamble, self.lower, self.upper, given
 
     def __repr__(self) -> str:
         given = "" if self.given is None else f" | {describe(self.given)}"
@@ -113,6 +130,10 @@ class Assessments(Parametric):
         self, frame: FrameLike, rules: Iterable[Assessment], *, assume: Any = None
     ) -> None:
         frame = as_frame(frame)
+        validity = signs.read_condition(assume)
+        if isinstance(rules, Assessments):
+            validity &= rules.validity
+            rules = rules._rules_on(frame)
         listed = _read_rules(rules)
         check_cells(len(listed), len(frame))
         values: list[Any] = []
@@ -132,7 +153,7 @@ class Assessments(Parametric):
         gambles = read_array(values).take(np.arange(len(values)).reshape(-1, len(frame))[places])
         vars(self).update(
             frame=frame,
-            validity=signs.read_condition(assume),
+            validity=validity,
             gambles=gambles * sides.take(np.s_[:, None]),
             bounds=ScaledArray.of(bounds) * sides,
             given=mask_array(given, len(frame)),
@@ -200,9 +221,8 @@ class Assessments(Parametric):
         lower, upper = (None, -bound) if self.flipped[row] else (bound, None)
         given = None if mask == self.frame.full else self.frame.event(mask)
         if set(values) <= {0, 1}:
-            event = frozenset(itertools.compress(self.frame, values))
-            if event not in self.frame:  # or else it would be read as that one label
-                return Assessment(event, None, lower, upper, given)
+            event = self.frame.event(int(from_membership(gamble.nonzero()[None])[0]))
+            return Assessment(event, None, lower, upper, given)
         return Assessment(None, values, lower, upper, given)
 
     def take(self, rows: Any) -> Self:
@@ -214,6 +234,19 @@ class Assessments(Parametric):
             self.validity,
             given=self.given[rows],
             flipped=self.flipped[rows],
+        )
+
+    def reorder(self, frame: FrameLike) -> Self:
+        """The same rules on a frame with the same labels, or variables, in another order."""
+        frame = as_frame(frame)
+        places = frame.sources(self.frame)
+        return self.unchecked(
+            frame,
+            self.gambles.take(np.s_[:, places]),
+            self.bounds,
+            self.validity,
+            given=from_membership(membership(self.given, len(frame))[:, places]),
+            flipped=self.flipped,
         )
 
     def with_bounds(self, bounds: ScaledArray, validity: sympy.Basic) -> Self:
@@ -241,10 +274,14 @@ class Assessments(Parametric):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Assessments):
             return NotImplemented
-        return set(self.frame) == set(other.frame) and self._by_label() == other._by_label()
+        try:
+            theirs = other.reorder(self.frame)
+        except FrameMismatchError:
+            return False
+        return self._statements() == theirs._statements()
 
     def __hash__(self) -> int:
-        return hash(frozenset(self.frame))
+        return hash(len(self.frame))
 
     def __repr__(self) -> str:
         first = self.take(np.s_[:SHOWN_RULES])
@@ -252,20 +289,27 @@ class Assessments(Parametric):
         shown = [*map(repr, first.rules), *[f"… {more:,} more bounds"] * (more > 0)]
         return f"Assessments({', '.join(shown)})"
 
-    def _by_label(self) -> set[Assessment]:
-        rules = map(self.statement, range(len(self.bounds)))
-        return {
-            replace(rule, gamble=frozenset(zip(self.frame, rule.gamble, strict=True)))
-            if rule.gamble
-            else rule
-            for rule in rules
-        }
+    def _statements(self) -> set[Assessment]:
+        return set(map(self.statement, range(len(self.bounds))))
+
+    def _rules_on(self, frame: Frame) -> tuple[Assessment, ...]:
+        """Rules on events alone can also move to a plain frame with other labels."""
+        on_events = all(rule.gamble is None for rule in self.rules)
+        if on_events and not (frame.variables and self.frame.variables):
+            return self.rules
+        return self.reorder(frame).rules
 
 
 def check_cells(rows: int, labels: int) -> None:
     """Refuse a table of assessments that is too large to hold."""
     remedy = "Intervals, mass functions and vertices give bounds without such a table."
     ASSESSMENT_CELLS.check(rows * labels, "This table of assessments", remedy)
+
+
+def single(frame: Frame, place: int) -> frozenset[Label]:
+    """`frame.event(1 << place)`, without making a long mask for each label of a large frame."""
+    event = frozenset([frame[place]])
+    return frame.event(1 << place) if event in frame else event
 
 
 def describe(event: Any) -> str:
@@ -302,13 +346,6 @@ def _read_rules(rules: Any) -> list[Assessment]:
             raise InputTypeError(
                 f"Make rules with credal.probability or credal.expectation, not {brief(rule)}."
             )
-    if isinstance(rules, Assessments):  # its frame may have the labels in another order
-        return [
-            replace(rule, gamble=dict(zip(rules.frame, rule.gamble, strict=True)))
-            if rule.gamble
-            else rule
-            for rule in listed
-        ]
     return listed
 
 

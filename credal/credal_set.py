@@ -53,8 +53,6 @@ class CredalSet(Model):
     def __init__(
         self, frame: FrameLike, rules: Iterable[Assessment] = (), *, assume: Any = None
     ) -> None:
-        if isinstance(rules, Assessments):
-            assume = signs.read_condition(assume) & rules.validity
         self._hold(Constraints.checked(Assessments(frame, rules, assume=assume)))
 
     @classmethod
@@ -86,7 +84,8 @@ class CredalSet(Model):
     ) -> Self:
         """The mixtures of some distributions, which need not be extreme or distinct.
 
-        A bound costs one pass over the points, which may hold any number of symbols.
+        They may be the rows of a data frame. A bound costs one pass over the points, which may
+        hold any number of symbols.
 
         >>> from credal import CredalSet
         >>> coin = CredalSet.from_vertices(["h", "t"], [[0.4, 0.6], [0.5, 0.5], [0.7, 0.3]])
@@ -100,6 +99,8 @@ class CredalSet(Model):
             raise InputTypeError(
                 f"The points must be a list of distributions, not {brief(points)}."
             )
+        if hasattr(points, "iterrows"):
+            points = (row for _, row in points.iterrows())
         rows = []
         for point in points:
             row, validity = read_distribution(frame, point, validity)
@@ -180,7 +181,8 @@ class CredalSet(Model):
         """Whether every distribution here is one of another model's, on the same labels.
 
         It costs a bound for each constraint of `other`, or a membership test for each vertex here.
-        With symbols it raises unless the answer is the same for all valid values.
+        With symbols it raises unless the answer is the same for all valid values. Between credal
+        sets, `<=` says the same, and `<` that the inclusion is strict.
         """
         return comparison.is_subset(self.form, core(other).form)
 
@@ -220,13 +222,21 @@ class CredalSet(Model):
 
     __contains__ = contains
 
+    def __le__(self, other: CredalSet) -> bool:
+        return self.issubset(other) if isinstance(other, CredalSet) else NotImplemented
+
+    def __lt__(self, other: CredalSet) -> bool:
+        if not isinstance(other, CredalSet):
+            return NotImplemented
+        return self.issubset(other) and not other.issubset(self)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, CredalSet):
             return NotImplemented
         return comparison.is_equal(self.form, other.form)
 
     def __hash__(self) -> int:
-        return hash(frozenset(self.frame))
+        return hash(len(self.frame))
 
     def __repr__(self) -> str:
         return f"CredalSet({self.form.describe()})"

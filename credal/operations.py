@@ -16,7 +16,6 @@ from belief.arithmetic import signs
 from belief.arithmetic.scaled import concatenate
 from belief.errors import InputError, InputTypeError, brief
 from belief.frame import Frame, FrameLike, Gamble, Label, as_frame
-from belief.masks import from_membership, membership
 from belief.model import Model
 from belief.variables.maps import domains_of, projection, read_names
 from credal.assessments import Assessments, check_cells
@@ -42,23 +41,21 @@ def intersection(*models: Subject) -> CredalSet:
     """
     forms = read_forms(models)
     frame, validity = forms[0].frame, joint_validity(forms)
-    places = [frame.sources(form.frame) for form in forms]
     boxes = [form for form in forms if isinstance(form, Intervals)]
     if len(boxes) == len(forms):
         box = boxes[0]
         for other in boxes[1:]:
             box = box.meet(other, signs.conjoin(validity, box.validity))
         return CredalSet.unchecked(box)
-    pairs = [(form.assessments, order) for form, order in zip(forms, places, strict=True)]
-    check_cells(sum(len(stated.bounds) for stated, _ in pairs), len(frame))
-    given = [membership(stated.given, len(frame))[:, order] for stated, order in pairs]
+    parts = [form.assessments.reorder(frame) for form in forms]
+    check_cells(sum(len(stated.bounds) for stated in parts), len(frame))
     joined = Assessments.unchecked(
         frame,
-        concatenate([stated.gambles.take(np.s_[:, order]) for stated, order in pairs]),
-        concatenate([stated.bounds for stated, _ in pairs]),
+        concatenate([stated.gambles for stated in parts]),
+        concatenate([stated.bounds for stated in parts]),
         validity,
-        given=from_membership(np.vstack(given)),
-        flipped=np.concatenate([stated.flipped for stated, _ in pairs]),
+        given=np.concatenate([stated.given for stated in parts]),
+        flipped=np.concatenate([stated.flipped for stated in parts]),
     )
     return CredalSet.unchecked(Constraints.checked(joined))
 
@@ -85,7 +82,7 @@ def mixture(models: Iterable[Subject], weights: Gamble | Model) -> CredalSet:
     >>> credal.mixture([fair, credal.CredalSet(["h", "t"])], [0.9, 0.1]).upper_probability("h")
     11/20
     """
-    if not isinstance(models, Iterable) or isinstance(models, Subject):
+    if not isinstance(models, Iterable) or isinstance(models, Subject | Mapping):
         raise InputTypeError(f"Give the models as a list, not {brief(models)}.")
     forms = read_forms(list(models))
     if not isinstance(weights, Model):
@@ -166,7 +163,9 @@ def two_stages(
 
 
 def read_forms(models: Sequence[Subject]) -> list[Form]:
-    """How each of one or more models is held."""
+    """How each of one or more models is held. They may come as one list."""
+    if len(models) == 1 and isinstance(models[0], list | tuple):
+        models = models[0]
     if not models:
         raise InputError("There are no models. Give at least one.")
     return [core(model).form for model in models]

@@ -1,13 +1,15 @@
 """Joint models of several variables, on product frames.
 
 A model on a product frame brings its variables. Any other model is one variable, whose values are
-its labels; it is named by its key in a mapping, or else by its position, 0, 1, ….
+its labels; it is named by its key in a mapping, or else by its position, 0, 1, …; if that
+name is taken, by the next free number.
 """
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -51,7 +53,7 @@ def marginal_extension(
     if isinstance(conditionals, Subject) or not isinstance(conditionals, Mapping | Sequence):
         raise InputTypeError(f"Map each label to a conditional model; got {brief(conditionals)}.")
     parts = read_forms(list(first.frame.in_order(conditionals, "The list of conditional models")))
-    if names is not None and (isinstance(names, str) or len(set(names)) != 2 or len(names) != 2):
+    if names is not None and not _is_pair(names):
         raise InputError(f"`names` must be two different names, not {brief(names)}.")
     second = parts[0].frame
     targets = [
@@ -128,12 +130,20 @@ def _read_factors(models: Sequence[Any]) -> tuple[Frame, list[Form]]:
     return _joint_frame([form.frame for form in forms], names), forms
 
 
+def _is_pair(names: Any) -> bool:
+    if isinstance(names, str) or not isinstance(names, Collection) or len(names) != 2:
+        return False
+    return all(isinstance(name, Hashable) for name in names) and len(set(names)) == 2
+
+
 def _joint_frame(frames: Sequence[Frame], names: Sequence[Hashable] | None) -> Frame:
     if names is not None:
         return Frame.product(dict(zip(names, frames, strict=True)))
     domains: dict[Hashable, Any] = {}
+    taken = {name for frame in frames for name in frame.variables or ()}
     for place, frame in enumerate(frames):
-        for name, values in (frame.variables or {place: frame.labels}).items():
+        free = next(n for n in itertools.count(place) if n not in taken and n not in domains)
+        for name, values in (frame.variables or {free: frame.labels}).items():
             if name in domains:
                 raise LabelError(
                     f"Two of the models have the variable {brief(name)}. Give each its own "

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,13 +12,14 @@ from flint import fmpq
 
 from belief.arithmetic import signs
 from belief.arithmetic.reading import to_sympy
-from belief.arithmetic.scaled import ScaledArray, concatenate
+from belief.arithmetic.scaled import Kind, ScaledArray, concatenate
 from belief.errors import UndecidedError
-from belief.masks import mask_array, membership
+from belief.masks import from_membership, mask_array, membership
 from credal.assessments import Assessments
 from credal.bets import Improvement, LosingBet, Stake, SureLossError
 from credal.polyhedra import Infeasible, LinearProgram, Optimal, ParametricProgram, Polyhedron
-from credal.polyhedra.integers import narrowed
+from credal.polyhedra.integers import narrowed, over_one_denominator
+from credal.polyhedra.program import Repeatable
 from credal.vertices import from_integers, integers
 
 NEAR_DIGITS = 60
@@ -55,13 +55,14 @@ class System:
                 "Gambles and conditional bounds must be rational numbers: a symbol there makes the "
                 "problem non-linear. Keep the rules as Assessments, and put in values with subs."
             )
-        rows, scale = integers(assessments.gambles)
-        self.scales = [scale] * len(rows)
-        bounds = assessments.bounds * ScaledArray.over([scale])
+        rows, self.scales = _integer_rows(assessments)
+        bounds = assessments.bounds * ScaledArray.over(self.scales)
+        if bounds.kind is Kind.FRACTION:
+            bounds = bounds.reduced()
         if len(conditional):
             rows = rows.astype(object)
             for row, price in zip(conditional, prices, strict=True):
-                gains = rows[row] * int(price.q) - int(price.p) * scale
+                gains = rows[row] * int(price.q) - int(price.p) * self.scales[row]
                 rows[row] = np.where(self.supports[row], gains, 0)
                 self.scales[row] *= int(price.q)
             rows = narrowed(rows)
@@ -82,9 +83,9 @@ class System:
     def parametric(self) -> ParametricProgram:
         return ParametricProgram(self.rows, self.bounds.values(), equal=[-1])
 
-    def minimize(self, gamble: ScaledArray) -> Optimal:
+    def minimize(self, gamble: ScaledArray, repeatable: Repeatable = "value") -> Optimal:
         """The least expectation, where some distribution is known to fit."""
-        best = self.program.minimize(*integers(gamble))
+        best = self.program.minimize(*integers(gamble), repeatable=repeatable)
         assert isinstance(best, Optimal)
         return best
 
@@ -111,7 +112,8 @@ class System:
             else:
                 program = self.program
             if self.assessments.is_conditional:
-                outcome = program.minimize(-self.supports[binding][:, outside].sum(axis=0))
+                reach = self.supports[binding][:, outside].sum(axis=0)
+                outcome = program.minimize(-reach, repeatable="point")
             else:
                 outcome = program.find_point()
             if isinstance(outcome, Optimal):
@@ -150,7 +152,7 @@ class System:
         unit = fmpq(math.gcd(*(int(a * common) for a in amounts.values())), common)
         amounts = {row: amount / unit for row, amount in amounts.items()}
         on, frame = self.supports[list(amounts)].any(axis=0), self.assessments.frame
-        given = None if on.all() else frozenset(itertools.compress(frame, on.flat))
+        given = None if on.all() else frame.event(int(from_membership(np.atleast_2d(on))[0]))
         return LosingBet(self.stakes(amounts), -signs.maximum(self.gains(amounts)), given)
 
     def improvement(
@@ -164,6 +166,19 @@ class System:
     def _polyhedron(self, rows: np.ndarray | slice, columns: np.ndarray | slice) -> Polyhedron:
         bounds, denominator = integers(self.bounds.take(rows))
         return Polyhedron(self.rows[rows][:, columns], bounds, denominator=denominator, equal=[-1])
+
+
+def _integer_rows(stated: Assessments) -> tuple[np.ndarray, list[int]]:
+    """Multiples of the gambles, and the factors. Unrelated denominators are cleared row by row."""
+    gambles, bounds = stated.gambles, stated.bounds
+    if Kind.FRACTION not in (gambles.kind, bounds.kind) or not len(bounds):
+        rows, scale = integers(gambles)
+        return rows, [scale] * len(rows)
+    prices = [price if price.is_Rational else 0 for price in bounds.values()]
+    table = gambles.numerators.astype(object) * (1 / fmpq(gambles.denominator))
+    pairs = zip(table, prices, strict=True)
+    cleared, scales = zip(*(over_one_denominator([*r, p], "row") for r, p in pairs), strict=True)
+    return narrowed(np.array(cleared)[:, :-1]), list(scales)
 
 
 def loss_everywhere(stated: Assessments) -> SureLossError:

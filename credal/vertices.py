@@ -11,7 +11,13 @@ import sympy
 from flint import fmpq
 
 from belief.arithmetic.reading import ratio
-from belief.arithmetic.scaled import SPARE_DENOMINATOR_BITS, Kind, ScaledArray
+from belief.arithmetic.scaled import (
+    SPARE_DENOMINATOR_BITS,
+    Kind,
+    ScaledArray,
+    concatenate,
+    same_kind,
+)
 from belief.budget import Limit
 from belief.display import Displayed, short
 from belief.frozen import Frozen
@@ -21,9 +27,9 @@ from credal.polyhedra.integers import narrowed, over_one_denominator, primitive
 Point: TypeAlias = tuple[sympy.Expr, ...]
 
 VERTEX_CELLS = Limit("vertex_cells", 50_000_000, "coordinates", "credal")
-SIFTED_POINTS = Limit("sifted_points", 200_000, "linear programs", "credal")
+SIFTED_POINTS = Limit("sifted_points", 200_000, "points or rules", "credal")
 SHOWN_VERTICES = 12
-_ROWS_AT_ONCE = 4096
+ROWS_AT_ONCE = 4096
 
 
 class Vertices(Displayed, Frozen, Sequence[Point]):
@@ -65,13 +71,10 @@ class Vertices(Displayed, Frozen, Sequence[Point]):
 
     def packed(self) -> ScaledArray:
         """The table of the probabilities."""
-        distinct, common = set(self.denominators.tolist()), 1
-        most_bits = 2 * max(distinct).bit_length() + SPARE_DENOMINATOR_BITS
-        for denominator in distinct:
-            common = math.lcm(common, denominator)
-            if common.bit_length() > most_bits:
-                parts = self.numerators.astype(object), self.denominators.astype(object)[:, None]
-                return ScaledArray(np.frompyfunc(fmpq, 2, 1)(*parts), fmpq(1))
+        distinct = set(self.denominators.tolist())
+        if (common := _common_multiple(distinct)) is None:
+            parts = self.numerators.astype(object), self.denominators.astype(object)[:, None]
+            return ScaledArray(np.frompyfunc(fmpq, 2, 1)(*parts), fmpq(1))
         if len(distinct) == 1:
             return ScaledArray(self.numerators, common)
         factors = common // self.denominators.astype(object)
@@ -87,8 +90,8 @@ class Vertices(Displayed, Frozen, Sequence[Point]):
         return tuple([ratio(top, denominator) for top in self.numerators[index].tolist()])
 
     def __iter__(self) -> Iterator[Point]:
-        for start in range(0, len(self), _ROWS_AT_ONCE):
-            run = slice(start, start + _ROWS_AT_ONCE)
+        for start in range(0, len(self), ROWS_AT_ONCE):
+            run = slice(start, start + ROWS_AT_ONCE)
             rows, bottoms = self.numerators[run], self.denominators[run]
             if (bottoms == bottoms[0]).all():
                 values = ScaledArray(rows, int(bottoms[0])).values()
@@ -122,6 +125,24 @@ def integers(values: ScaledArray) -> tuple[np.ndarray, int]:
     numerators, common = over_one_denominator(values.numerators.ravel(), "values")
     scale = fmpq(common) * values.denominator
     return narrowed(numerators.reshape(values.numerators.shape) * int(scale.q)), int(scale.p)
+
+
+def stacked(rows: Sequence[ScaledArray]) -> ScaledArray:
+    """Rational arrays as the rows of a table, in fractions if their denominators are unrelated."""
+    denominators = {row.denominator for row in rows}
+    if any(type(each) is fmpq for each in denominators) or not _common_multiple(denominators):
+        rows = same_kind([*rows, ScaledArray.over([], fmpq(1))])[:-1]
+    return concatenate([row.take(np.newaxis) for row in rows])
+
+
+def _common_multiple(denominators: set[int]) -> int | None:
+    """The least one, unless it is so long that fractions are quicker."""
+    common, most_bits = 1, 2 * max(denominators).bit_length() + SPARE_DENOMINATOR_BITS
+    for denominator in denominators:
+        common = math.lcm(common, denominator)
+        if common.bit_length() > most_bits:
+            return None
+    return common
 
 
 def from_integers(numerators: np.ndarray, denominator: int) -> ScaledArray:

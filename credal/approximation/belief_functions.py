@@ -19,8 +19,8 @@ from belief.transforms import subset_differences
 from credal.approximation.classes import EventClasses
 from credal.approximation.program import Program, optimal_face
 from credal.approximation.quadratic import QuadraticProgram
-from credal.approximation.tables import APPROXIMATION_LABELS, REMEDY, Subject, frame_of, lower_table
-from credal.credal_set import core
+from credal.approximation.tables import APPROXIMATION_LABELS, REMEDY, lower_table, read_subject
+from credal.credal_set import Subject, core
 from credal.polyhedra.integers import Array
 
 APPROXIMATION_EVENTS = Limit("approximation_events", 1 << 14, "distinct kinds of event", "credal")
@@ -64,7 +64,8 @@ def check_size(kinds: Sequence[Hashable], job: str, remedy: str) -> None:
 
 
 def _nearest(model: Subject, inner: bool) -> MassFunction:
-    frame, job = frame_of(model), "An approximation by a belief function"
+    model = read_subject(model)
+    frame, job = model.frame, "An approximation by a belief function"
     if isinstance(model, Model) and isinstance(model.underlying, MassFunction):
         model.underlying.require_normal("lower probabilities")
         return model.underlying

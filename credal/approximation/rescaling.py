@@ -12,7 +12,8 @@ from belief.focal import FocalSets
 from belief.masks import masks_by_size
 from belief.mass import MassFunction
 from belief.progress import progress
-from credal.approximation.tables import REMEDY, Subject, frame_of, lower_table
+from credal.approximation.tables import REMEDY, lower_table, read_subject
+from credal.credal_set import Subject
 
 RESCALING_LABELS = Limit("rescaling_labels", 15, "labels", "credal")
 RESCALING_DIGITS = Limit("rescaling_digits", 10_000, "digits in one mass", "credal")
@@ -34,7 +35,8 @@ def iterative_rescaling(model: Subject, *, decimals: Number | None = None) -> Ma
     >>> iterative_rescaling(Capacity(["a", "b", "c"], lambda event: [0, 0, "1/2", 1][len(event)]))
     MassFunction({a, b}: 1/3, {a, c}: 1/3, {b, c}: 1/3)
     """
-    frame, job = frame_of(model), "Iterative rescaling"
+    model = read_subject(model)
+    frame, job = model.frame, "Iterative rescaling"
     RESCALING_LABELS.check(len(frame), job, REMEDY)
     grid = None
     if decimals is not None:

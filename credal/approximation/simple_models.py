@@ -13,12 +13,12 @@ from belief.mass import MassFunction
 from belief.set_function import SetFunction
 from credal.approximation.tables import (
     APPROXIMATION_LABELS,
-    Subject,
-    frame_of,
     lower_table,
+    read_subject,
     require_capacity,
 )
-from credal.credal_set import CredalSet, core
+from credal.credal_set import CredalSet, Subject, core
+from credal.forms.intervals import Intervals
 
 
 def outer_intervals(model: Subject) -> CredalSet:
@@ -32,11 +32,8 @@ def outer_intervals(model: Subject) -> CredalSet:
     >>> two.upper_probability({"a", "c"}), outer_intervals(two).upper_probability({"a", "c"})
     (1/2, 1)
     """
-    frame, distributions = frame_of(model), core(model)
-    lower = [distributions.lower_probability([label]) for label in frame]
-    return CredalSet.from_intervals(
-        frame, lower, distributions.contour(), assume=distributions.validity
-    )
+    form = core(read_subject(model)).form
+    return CredalSet.unchecked(Intervals(form.frame, *form.ranges(), form.validity))
 
 
 def outer_possibility(model: Subject, *, order: FrameLike | None = None) -> MassFunction:
@@ -54,7 +51,8 @@ def outer_possibility(model: Subject, *, order: FrameLike | None = None) -> Mass
     >>> outer_possibility(bayesian({"a": 0.2, "b": 0.5, "c": 0.3})).contour()
     {'a': 1/5, 'b': 1, 'c': 1/2}
     """
-    frame = frame_of(model)
+    model = read_subject(model)
+    frame = model.frame
     if order is None:
         remedy = "Give order=, the labels from the most possible to the least."
         APPROXIMATION_LABELS.check(len(frame), "The search for the best order of labels", remedy)

@@ -10,7 +10,8 @@ from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
 from belief.capacity import Capacity
 from credal.approximation.quadratic import QuadraticProgram
-from credal.approximation.tables import REMEDY, Subject, frame_of, lower_table
+from credal.approximation.tables import REMEDY, lower_table, read_subject
+from credal.credal_set import Subject
 from credal.polyhedra import LinearProgram, Optimal, Polyhedron
 from credal.polyhedra.integers import Array, product
 
@@ -29,7 +30,8 @@ def outer_2_monotone(model: Subject) -> Capacity:
     >>> two.lower_probability({"a", "c"}), outer_2_monotone(two)[{"a", "c"}]
     (1/2, 3/8)
     """
-    frame = frame_of(model)
+    model = read_subject(model)
+    frame = model.frame
     TWO_MONOTONE_LABELS.check(len(frame), "An approximation by a 2-monotone capacity", REMEDY)
     table, denominator = lower_table(model)
     table, size = table.astype(object), len(table)

@@ -15,6 +15,7 @@ from belief.arithmetic import signs
 from belief.arithmetic.reading import number
 from belief.errors import InputError, UndecidedError, brief
 from belief.frame import Frame
+from belief.masks import positions
 from belief.set_function import SetFunction
 from credal.assessments import Assessment, Assessments
 
@@ -69,12 +70,19 @@ class Book:
     def combined(self, stakes: Iterable[Any]) -> tuple[list[sympy.Expr], int]:
         """What positive stakes on stated bets pay together, and the mask where one is on."""
         gains, on = [sympy.S.Zero] * len(self.frame), 0
+        prices: dict[int, sympy.Expr] = {}
         for rule, amount in stakes:
             bet, amount = self.stated(rule), number(amount)
             if sign(amount) <= 0:
                 raise InputError(f"The stake {amount} is not positive.")
-            gains = [gain + amount * more for gain, more in zip(gains, bet.gains(), strict=True)]
-            on |= bet.on
+            for place in positions(bet.on):
+                if bet.gamble[place] is not sympy.S.Zero:
+                    gains[place] += amount * bet.gamble[place]
+            prices[bet.on] = prices.get(bet.on, 0) + amount * bet.price
+        for mask, price in prices.items():
+            for place in positions(mask):
+                gains[place] -= price
+            on |= mask
         return gains, on
 
     def implies(self, bet: Bet, stakes: Any, guard: Any, guarded: bool = True) -> bool:

@@ -15,6 +15,7 @@ from credal.assessments import Assessments
 from credal.forms.form import Form
 from credal.forms.structure import closed_form
 from credal.polyhedra import Optimal
+from credal.polyhedra.integers import magnitude, product
 from credal.system import Layers, System
 from credal.vertices import Vertices, from_integers, integers
 
@@ -34,7 +35,7 @@ def least(system: System, gamble: ScaledArray, mask: int, regular: bool = False)
     frame = system.assessments.frame
     layers = Layers((), np.arange(len(system.scales)), {})
     if mask == frame.full:
-        best, unit = system.minimize(gamble), 1
+        best, unit = system.minimize(gamble, "proof"), 1
     else:
         layers = layers if regular else system.layers(mask)
         program = system.conditional_program(mask, layers.binding)
@@ -76,10 +77,13 @@ def attaining_chains(system: System, base: Layers) -> tuple[Vertices, ...] | int
 
 def _attaining_points(stated: Assessments, closed: Form) -> tuple[Vertices, ...] | int:
     chains, waiting = [], np.ones(len(stated.bounds), dtype=bool)
+    gambles, scale = integers(stated.gambles)
+    largest = magnitude(gambles)
     for row in progress(range(len(waiting)), "Attaining the bounds"):
         if waiting[row]:
             point = closed.minimizer(stated.gambles.take(row))
-            means = stated.gambles.bilinear(point, np.matmul, closed.size)
+            shares, whole = integers(point)
+            means = ScaledArray(product(gambles, shares, largest), scale * whole)
             waiting &= (means - stated.bounds).nonzero()
             if waiting[row]:
                 return row

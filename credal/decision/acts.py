@@ -14,7 +14,13 @@ from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
 from belief.errors import InputError, InputTypeError, LabelError, UndecidedError, brief
 from belief.frame import Gamble
+from belief.mass import MassFunction
 from belief.model import Model, as_model
+from belief.set_function import SetFunction
+from credal.assessments import Assessments
+from credal.credal_set import CredalSet, Subject, core
+from credal.forms.form import Form
+from credal.vertices import stacked
 
 Acts: TypeAlias = Mapping[Any, Gamble] | Iterable[Gamble]
 ACT_PAIRS = Limit("act_pairs", 25_000_000, "comparisons of two acts", "credal")
@@ -28,12 +34,32 @@ class Problem:
     acts: dict[Hashable, ScaledArray]
 
     @cached_property
+    def form(self) -> Form | None:
+        """How the model's distributions are held, if they and the rewards are all rational."""
+        if not isinstance(self.model, CredalSet | MassFunction):
+            return None
+        form = core(self.model).form
+        return form if form.is_rational and all(a.is_rational for a in self.acts.values()) else None
+
+    @cached_property
+    def rewards(self) -> ScaledArray:
+        """A row for each act, where there is a `form`."""
+        return stacked(list(self.acts.values()))
+
+    @cached_property
     def lower(self) -> dict[Hashable, sympy.Expr]:
-        return {name: self.model.lower_expectation(act) for name, act in self.acts.items()}
+        return self._bounds(1)
 
     @cached_property
     def upper(self) -> dict[Hashable, sympy.Expr]:
-        return {name: self.model.upper_expectation(act) for name, act in self.acts.items()}
+        return self._bounds(-1)
+
+    def _bounds(self, side: int) -> dict[Hashable, sympy.Expr]:
+        if self.form:
+            values = (self.form.lower_expectations(self.rewards * side) * side).values()
+        else:
+            values = [side * self.model.lower_expectation(a * side) for a in self.acts.values()]
+        return dict(zip(self.acts, values, strict=True))
 
     def advantage(self, winner: Hashable, loser: Hashable) -> sympy.Expr:
         """The least by which `winner` is expected to pay more than `loser`."""
@@ -49,9 +75,10 @@ class Problem:
         return signs.decide_all([first - second], ">", self.model.validity).holds
 
 
-def read_problem(model: Model, acts: Acts) -> Problem:
+def read_problem(model: Subject, acts: Acts) -> Problem:
     """Acts come by name, as the rows of a data frame, or in a list (named 0, 1, ...)."""
-    model = as_model(model)
+    model = model if isinstance(model, SetFunction | Assessments) else as_model(model)
+    model = core(model) if isinstance(model, SetFunction | Assessments) else model
     if isinstance(acts, str) or not isinstance(acts, Iterable):
         raise InputTypeError(f"Map each act's name to its rewards; got {brief(acts)}.")
     if hasattr(acts, "iterrows"):

@@ -2,7 +2,8 @@
 
 Each takes any model, and acts as rewards (more is better): a mapping from names to gambles, a data
 frame with a row for each act, or a list. Symbols are accepted where the choice is the same for all
-valid values; otherwise the error shows the comparison that it turns on.
+valid values; otherwise the error shows the comparison that it turns on. Assessments and set
+functions stand for their natural extension.
 """
 
 from __future__ import annotations
@@ -17,18 +18,20 @@ from belief.arithmetic.reading import Number, number
 from belief.arithmetic.scaled import ScaledArray
 from belief.display import short
 from belief.errors import InputError, brief
-from belief.model import Model
 from belief.progress import progress
+from credal.credal_set import Subject
+from credal.decision import pairs
 from credal.decision.acts import Acts, Problem, read_problem, undecided
 from credal.decision.outcome import Decision, Rejection
 
 Scores = Mapping[Hashable, sympy.Expr]
 
 
-def maximal(model: Model, acts: Acts) -> Decision:
+def maximal(model: Subject, acts: Acts) -> Decision:
     """Keep each act unless one other act has a higher expectation under every distribution.
 
-    It costs up to one lower expectation for each act and each act that is kept.
+    It costs up to one lower expectation for each act and each act that is kept; without symbols,
+    usually a few for each act.
 
     >>> import credal
     >>> ignorant = credal.CredalSet(["up", "down"], [])
@@ -36,29 +39,40 @@ def maximal(model: Model, acts: Acts) -> Decision:
     Maximality: long, short
       cash: long is expected to pay at least 1 more
     """
-    problem = read_problem(model, acts)
+    return maximality(read_problem(model, acts))
+
+
+def maximality(problem: Problem) -> Decision:
     problem.check_pairs()
-    lower, upper = problem.lower, problem.upper
-    rejected: dict[Hashable, Rejection] = {}
     # Dominance is transitive and raises both bounds, so only kept acts of higher bounds are rivals.
-    order = _best_first(lower)
+    order = _best_first(problem.lower)
+    losses = pairs.dominated(problem, order) if problem.form else _dominated(problem, order)
+    rejected = {}
+    for name in filter(losses.__contains__, problem.acts):
+        winner, margin = losses[name]
+        reason = f"{winner} is expected to pay at least {short(margin)} more"
+        rejected[name] = Rejection({winner: sympy.S.One}, margin, reason)
+    return Decision("Maximality", rejected, problem, problem.advantage)
+
+
+def _dominated(problem: Problem, order: list[Hashable]) -> pairs.Losses:
+    """`pairs.dominated` from the bounds alone, which may hold symbols."""
+    lower, upper = problem.lower, problem.upper
+    losses: pairs.Losses = {}
     for name in progress(order, "acts"):
         rivals = (
             other
             for other in order
-            if other not in rejected
+            if other not in losses
             and problem.exceeds(lower[other], lower[name]) is not False
             and problem.exceeds(upper[other], upper[name]) is not False
         )
         if beaten := _first_to_beat(problem, name, rivals, problem.advantage):
-            winner, margin = beaten
-            reason = f"{winner} is expected to pay at least {short(margin)} more"
-            rejected[name] = Rejection({winner: sympy.S.One}, margin, reason)
-    in_order = {name: rejected[name] for name in problem.acts if name in rejected}
-    return Decision("Maximality", in_order, problem, problem.advantage)
+            losses[name] = beaten
+    return losses
 
 
-def interval_dominance(model: Model, acts: Acts) -> Decision:
+def interval_dominance(model: Subject, acts: Acts) -> Decision:
     """Keep each act unless its upper expectation is below another's lower expectation.
 
     It costs two expectations an act.
@@ -76,7 +90,7 @@ def interval_dominance(model: Model, acts: Acts) -> Decision:
     )
 
 
-def gamma_maximin(model: Model, acts: Acts) -> Decision:
+def gamma_maximin(model: Subject, acts: Acts) -> Decision:
     """Keep the acts of greatest lower expectation. It costs one expectation an act.
 
     >>> import credal
@@ -89,7 +103,7 @@ def gamma_maximin(model: Model, acts: Acts) -> Decision:
     return _ranked("Γ-maximin", problem, problem.lower, "lower expectation")
 
 
-def gamma_maximax(model: Model, acts: Acts) -> Decision:
+def gamma_maximax(model: Subject, acts: Acts) -> Decision:
     """Keep the acts of greatest upper expectation. It costs one expectation an act.
 
     >>> import credal
@@ -101,7 +115,7 @@ def gamma_maximax(model: Model, acts: Acts) -> Decision:
     return _ranked("Γ-maximax", problem, problem.upper, "upper expectation")
 
 
-def hurwicz(model: Model, acts: Acts, *, optimism: Number) -> Decision:
+def hurwicz(model: Subject, acts: Acts, *, optimism: Number) -> Decision:
     """Keep the acts of greatest `optimism * upper + (1 - optimism) * lower` expectation.
 
     `optimism` lies in [0, 1]. It costs two expectations an act.
@@ -119,11 +133,12 @@ def hurwicz(model: Model, acts: Acts, *, optimism: Number) -> Decision:
     return _ranked("Hurwicz", problem, scores, "Hurwicz score")
 
 
-def minimax_regret(model: Model, acts: Acts, *, statewise: bool = False) -> Decision:
+def minimax_regret(model: Subject, acts: Acts, *, statewise: bool = False) -> Decision:
     """Keep the acts of least regret: the most by which another act can be expected to pay more.
 
-    That costs an expectation for each pair of acts. With `statewise=True`, the regret is the upper
-    expectation of the shortfall from each outcome's best reward, at one expectation an act.
+    That costs an expectation for each act and each maximal act. With `statewise=True`, the regret
+    is the upper expectation of the shortfall from each outcome's best reward, at one expectation an
+    act.
 
     >>> import credal
     >>> ignorant = credal.CredalSet(["up", "down"], [])
@@ -135,6 +150,9 @@ def minimax_regret(model: Model, acts: Acts, *, statewise: bool = False) -> Deci
     if statewise:
         outcomes = zip(*(act.values() for act in problem.acts.values()), strict=True)
         ideals = [ScaledArray.of(map(greatest, outcomes))]
+    elif problem.form:
+        regrets = pairs.regrets(problem, maximality(problem).optimal)
+        return _ranked("Minimax regret", problem, regrets, "regret", direction=-1)
     else:
         problem.check_pairs()
         ideals = list(problem.acts.values())

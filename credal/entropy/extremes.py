@@ -19,6 +19,7 @@ from credal.credal_set import core
 from credal.entropy.ascent import ascend
 from credal.entropy.levelling import most_even_point
 from credal.forms.form import Form
+from credal.forms.hull import Hull
 from credal.vertices import Vertices
 
 ROWS_AT_ONCE = 1 << 16
@@ -68,7 +69,8 @@ def upper_entropy(model: Model, *, base: Number = 2) -> Entropy:
 def lower_entropy(model: Model, *, base: Number = 2) -> Entropy:
     """The least entropy of a distribution in the model.
 
-    Entropy is concave, so this lists the vertices and compares them. The model must be rational.
+    Entropy is concave, so this compares the vertices, or the points that were given for them. The
+    model must be rational.
 
     >>> import credal
     >>> box = credal.CredalSet.from_intervals(["a", "b", "c"], lower=[0.1] * 3, upper=[0.8] * 3)
@@ -76,7 +78,7 @@ def lower_entropy(model: Model, *, base: Number = 2) -> Entropy:
     Entropy(0.921928 in base 2, exact)
     """
     form, base = _rational_form(model), read_base(base)
-    return _result(form, *_least(form.vertices), base)
+    return _result(form, *_least(form.rows if isinstance(form, Hull) else form.vertices), base)
 
 
 def _rational_form(model: Model) -> Form:

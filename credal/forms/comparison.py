@@ -59,11 +59,7 @@ def is_equal(first: Form, second: Form) -> bool:
 def _gaps(inner: Form, outer: Form, places: list[int], by_events: bool) -> Iterator[ScaledArray]:
     """By how much `inner` meets each constraint of `outer`."""
     if isinstance(outer, Intervals):
-        if isinstance(inner, Intervals):
-            lower, upper = inner.reachable
-        else:
-            lower = ScaledArray.of(inner.lower_probability(1 << i) for i in range(inner.size))
-            upper = ScaledArray.of(inner.contour())
+        lower, upper = inner.ranges()
         yield concatenate([lower - outer.lower.take(places), outer.upper.take(places) - upper])
     elif by_events:
         theirs = SetFunction.unchecked(outer.frame, outer.lower_table()).reorder(inner.frame)
@@ -84,11 +80,11 @@ def _holds_points(inner: Form, outer: Form) -> bool:
         first = itertools.islice(inner.iterate_vertices(), FIRST_VERTICES)
         if not all(outer.contains(ScaledArray.of(point).take(places)) for point in first):
             return False
-    points = Vertices.of([inner.points]) if isinstance(inner, Hull) else inner.vertices
+    points = inner.rows if isinstance(inner, Hull) else inner.vertices
     points = Vertices(points.numerators[:, places]).distinct()
     known = set()
     if isinstance(outer, Hull):
-        known = set(map(tuple, Vertices.of([outer.points]).distinct().numerators.tolist()))
+        known = set(map(tuple, outer.rows.distinct().numerators.tolist()))
     rows = [row for row in points.numerators.tolist() if tuple(row) not in known]
     return all(
         outer.contains(ScaledArray.over(row, sum(row)))

@@ -10,7 +10,7 @@ import sympy
 
 from belief.arithmetic import signs
 from belief.arithmetic.reading import to_sympy
-from belief.arithmetic.scaled import ScaledArray
+from belief.arithmetic.scaled import Kind, ScaledArray
 from belief.masks import membership
 from credal import polyhedra
 from credal.assessments import Assessments, check_cells
@@ -18,7 +18,7 @@ from credal.bets import SureLossError
 from credal.forms.form import Form, Values
 from credal.forms.structure import closed_form
 from credal.system import System, loss_everywhere
-from credal.vertices import Point, Vertices, from_integers
+from credal.vertices import Point, Vertices, from_integers, integers
 
 
 class Constraints(Form):
@@ -57,7 +57,7 @@ class Constraints(Form):
     def minimizer(self, gamble: ScaledArray) -> ScaledArray:
         if self.closed:
             return self.closed.minimizer(gamble)
-        return from_integers(*self.system.minimize(gamble).scaled_point)
+        return from_integers(*self.system.minimize(gamble, "point").scaled_point)
 
     def lower_expectation(self, gamble: ScaledArray) -> sympy.Expr:
         if not self.is_rational:
@@ -66,6 +66,9 @@ class Constraints(Form):
             return to_sympy(self.system.minimize(gamble).value)
         return super().lower_expectation(gamble)
 
+    def ranges(self) -> tuple[ScaledArray, ScaledArray]:
+        return self.closed.ranges() if self.is_rational and self.closed else super().ranges()
+
     def lower_table(self) -> ScaledArray:
         if not self.is_rational:
             return super().lower_table()
@@ -73,7 +76,17 @@ class Constraints(Form):
             return self.closed.lower_table()
         check_cells(1 << self.size, self.size)
         events = membership(np.arange(1 << self.size), self.size).astype(np.int8)
-        outcomes = self.system.program.minimize_each(events)
+        return self._minima(events)
+
+    def lower_expectations(self, gambles: ScaledArray) -> ScaledArray:
+        if self.closed:
+            return self.closed.lower_expectations(gambles)
+        if gambles.kind is Kind.FRACTION:
+            return super().lower_expectations(gambles)
+        return self._minima(*integers(gambles))
+
+    def _minima(self, costs: np.ndarray, denominator: int = 1) -> ScaledArray:
+        outcomes = self.system.program.minimize_each(costs, denominator)
         return ScaledArray.of(o.value for o in outcomes if isinstance(o, polyhedra.Optimal))
 
     def list_vertices(self) -> Vertices:

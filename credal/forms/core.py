@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 import sympy
@@ -13,8 +13,9 @@ from belief.capacity import Capacity
 from belief.focal import FocalSets
 from belief.masks import cardinalities, mask_array, membership, positions
 from belief.mass import MassFunction
+from belief.progress import progress
 from credal.assessments import Assessments, check_cells
-from credal.forms.form import Form, Values
+from credal.forms.form import Form, Values, row_means
 from credal.forms.greedy import GreedyOrders, positive_entries
 from credal.vertices import Point, Vertices, integers
 
@@ -63,21 +64,37 @@ class Core(Form):
             return super().contour()
         return list(self.model.contour().values())
 
+    def ranges(self) -> tuple[ScaledArray, ScaledArray]:
+        if isinstance(self.model, Capacity):
+            return super().ranges()
+        focal, lower = self.model.focal, [sympy.S.Zero] * self.size
+        for row in np.flatnonzero(cardinalities(focal.masks) == 1).tolist():
+            lower[int(focal.masks[row]).bit_length() - 1] = focal.weights[row]
+        return ScaledArray.of(lower), ScaledArray.of(self.contour())
+
     def lower_table(self) -> ScaledArray:
         return self.model.to_capacity().table
 
     def minimizer(self, gamble: ScaledArray) -> ScaledArray:
-        order = np.argsort(gamble.numerators, kind="stable")
+        return self._minimizers(gamble.take(np.newaxis)).take(0)
+
+    def lower_expectations(self, gambles: ScaledArray) -> ScaledArray:
+        return row_means(self._minimizers(gambles), gambles)
+
+    def _minimizers(self, gambles: ScaledArray) -> ScaledArray:
+        orders, rows = np.argsort(gambles.numerators, kind="stable"), np.arange(len(gambles))
         if isinstance(self.model, Capacity):
-            levels = self.frame.full - np.append(0, np.cumsum(1 << order))
-            steps = self.model.table.take(levels[:-1]) - self.model.table.take(levels[1:])
-            return steps.take(np.argsort(order))
+            after = self.frame.full - np.cumsum(1 << orders, axis=1)
+            steps = self.model.table.take(after + (1 << orders)) - self.model.table.take(after)
+            return steps.take((rows[:, None], np.argsort(orders)))
         focal = self.model.focal
         weights = focal.weights.room(len(focal))
-        point = np.zeros(self.size, dtype=weights.dtype)
-        for run, members in focal.memberships():
-            np.add.at(point, order[members[:, order].argmax(axis=1)], weights[run])
-        return ScaledArray(point, focal.weights.denominator)
+        points = np.zeros(orders.shape, dtype=weights.dtype)
+        for run, members in focal.memberships(orders.size):
+            firsts = orders[rows, members[:, orders].argmax(axis=2)]
+            cells = (firsts + rows * self.size).ravel()
+            np.add.at(points.ravel(), cells, np.repeat(weights[run], len(rows)))
+        return ScaledArray(points, focal.weights.denominator)
 
     def list_vertices(self) -> Vertices:
         return self._orders().vertices()
@@ -87,10 +104,10 @@ class Core(Form):
 
     @cached_property
     def assessments(self) -> Assessments:
-        focal = self._sparse
+        focal = self.sparse
         if focal is None:
             return Assessments.of_set_function(self.model.to_capacity())
-        masks = _connected_unions(focal)
+        masks = connected_unions(focal, partial(check_cells, labels=self.size))
         bounds = ScaledArray.of(map(self.lower_probability, masks))
         return Assessments.of_events(
             self.frame, mask_array(masks, self.size), bounds, self.validity
@@ -110,14 +127,14 @@ class Core(Form):
         return sum(block.bit_count() - 1 for block in blocks)
 
     def contains(self, point: ScaledArray) -> bool:
-        if self._sparse is not None:
-            return _can_share_out(self._sparse, point)
+        if self.sparse is not None:
+            return _can_share_out(self.sparse, point)
         singles = FocalSets.from_arrays(self.size, 1 << np.arange(self.size), point)
         additive = MassFunction.unchecked(self.frame, singles).to_capacity()
         return bool((additive.table - self.lower_table()).numerators.min() >= 0)
 
     @property
-    def _sparse(self) -> FocalSets | None:
+    def sparse(self) -> FocalSets | None:
         """The focal sets, unless a table serves better."""
         if isinstance(self.model, Capacity):
             return None
@@ -126,7 +143,7 @@ class Core(Form):
         return None if dense and len(focal) > FEW_FOCAL_SETS else focal
 
     def _orders(self) -> GreedyOrders:
-        focal = self._sparse
+        focal = self.sparse
         if focal is None:
             table, denominator = integers(self.lower_table())
             bits, full = 1 << np.arange(self.size), self.frame.full
@@ -152,15 +169,16 @@ class Core(Form):
         return GreedyOrders(floor, denominator, shares)
 
 
-def _connected_unions(focal: FocalSets) -> list[int]:
+def connected_unions(focal: FocalSets, check: Callable[[int], None]) -> list[int]:
     """The unions of overlapping focal sets. The belief of any other event is a sum of theirs."""
     wide = focal.masks[cardinalities(focal.masks) > 1]
     found, waiting = set(focal.masks.tolist()), wide.tolist()
-    for mask in waiting:  # breadth first, which meets the limit soonest
+    # Breadth first, which meets the limit soonest.
+    for mask in progress(iter(waiting), "Unions of focal sets"):
         new = set((wide[(wide & mask) != 0] | mask).tolist()) - found
         found |= new
         waiting += new
-        check_cells(len(found), focal.size)
+        check(len(found))
     return sorted(found)
 
 

@@ -8,33 +8,37 @@ import numpy as np
 
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
-from credal.assessments import Assessment, Assessments
+from belief.progress import progress
+from credal.assessments import Assessment, Assessments, single
 from credal.forms.constraints import Constraints
+from credal.forms.core import TABLE_LABELS, Core
+from credal.forms.core_facets import blocks_and_facets
 from credal.forms.form import Form
 from credal.forms.intervals import Intervals
 from credal.polyhedra import Polyhedron, essential_rows, implicit_equalities
-from credal.polyhedra.integers import to_flint
+from credal.polyhedra.integers import product, to_flint
 
 FACET_STEPS = Limit("facet_steps", 10**10, "steps (constraints² × labels)", "credal")
 
 
 def facets(form: Form) -> tuple[Assessment, ...]:
     """Independent equalities that, with the total, give the affine hull; then one rule a facet."""
-    closed = form.closed if isinstance(form, Constraints) else form
-    if isinstance(closed, Intervals):
-        return _facets_of_intervals(closed)
+    if isinstance(form, Constraints):
+        form = form.closed or form
+    if isinstance(form, Intervals):
+        return _facets_of_intervals(form)
+    if isinstance(form, Core):
+        return _facets_of_core(form)
+    if form.two_monotone and form.size <= TABLE_LABELS and not form.is_precise:
+        return _facets_of_core(Core(form.to_capacity()))
     given, size = form.polyhedron, form.size
-    FACET_STEPS.check(len(given.rows) ** 2 * size, "Finding the facets", "Bounds need no facets.")
     rows = np.vstack([given.rows[-1:], np.eye(size, dtype=np.int64), given.rows[:-1]])
     bounds = [1, *[0] * size, *given.bounds[:-1]]
     whole = Polyhedron(rows, bounds, equal=[0], free=True)
-    flat = implicit_equalities(whole)[0]
+    flat, inequalities = _sifted(whole) if form.has_constraints else _touched(whole, form)
     echelon, _, rank = to_flint(rows[flat].T).rref()
     pivots = [next(i for i, entry in enumerate(row) if entry) for row in echelon.tolist()[:rank]]
     equalities = np.flatnonzero(flat)[pivots][1:]
-    # Rows that come from an enumeration are the facets already, but for those of the simplex.
-    essential = essential_rows(Polyhedron(rows, bounds, equal=flat, free=True))
-    inequalities = [row for row in essential if not flat[row]]
     rules = [_rule(form, rows[row], bounds[row]) for row in equalities]
     fixed = [rule.upper if rule.lower is None else rule.lower for rule in rules]
     return (
@@ -43,19 +47,58 @@ def facets(form: Form) -> tuple[Assessment, ...]:
     )
 
 
+def _sifted(whole: Polyhedron) -> tuple[np.ndarray, list[int]]:
+    """The mask of the rows that are always tight, and one row a facet, by linear programs."""
+    count, size = whole.rows.shape
+    FACET_STEPS.check((count - size) ** 2 * size, "Finding the facets", "Bounds need no facets.")
+    flat = implicit_equalities(whole)[0]
+    essential = essential_rows(Polyhedron(whole.rows, whole.bounds, equal=flat, free=True))
+    return flat, [row for row in essential if not flat[row]]
+
+
+def _touched(whole: Polyhedron, form: Form) -> tuple[np.ndarray, list[int]]:
+    """`_sifted`, where the rows after those of the simplex are the facets of the vertices.
+
+    Rows that touch the same vertices give the same facet, and the first of them is the plainest.
+    """
+    points = form.vertices.numerators
+    flat, found = np.zeros(len(whole.rows), dtype=bool), set()
+    first: dict[bytes, int] = {}
+    for index, (row, bound) in enumerate(zip(whole.rows, whole.bounds, strict=True)):
+        tight = product(points, row.astype(object) * int(bound.q) - int(bound.p)) == 0
+        flat[index] = tight.all()
+        place = first.setdefault(np.packbits(tight).tobytes(), index)
+        if index > form.size and tight.any() and not flat[index]:
+            found.add(place)
+    return flat, sorted(found)
+
+
+def _facets_of_core(form: Core) -> tuple[Assessment, ...]:
+    blocks, events = blocks_and_facets(form)
+    frame, lower = form.frame, form.lower_probability
+    rules = [Assessment(frame.event(block), None, lower(block), lower(block)) for block in blocks]
+    del rules[-1]
+    for mask in progress(events, "Listing the facets"):
+        if 2 * mask.bit_count() > form.size:  # name the smaller event
+            rules.append(Assessment(frame.event(frame.full ^ mask), upper=1 - lower(mask)))
+        else:
+            rules.append(Assessment(frame.event(mask), lower=lower(mask)))
+    return tuple(rules)
+
+
 def _facets_of_intervals(form: Intervals) -> tuple[Assessment, ...]:
     """A label's bound is a facet if the other labels can still move once it is reached."""
     lower, upper = form.reachable
     widths = upper - lower
     free = widths.nonzero()
     fixed = np.flatnonzero(~free)[: form.size - 1].tolist()
-    rules = [Assessment(frozenset([form.frame[i]]), None, lower[i], lower[i]) for i in fixed]
+    rules = [Assessment(single(form.frame, i), None, lower[i], lower[i]) for i in fixed]
     above, below, is_segment = upper.total() - 1, 1 - lower.total(), free.sum() == 2
     for i in np.flatnonzero(free).tolist():
         if is_segment or widths[i] < above:
-            rules.append(Assessment(frozenset([form.frame[i]]), lower=lower[i]))
+            rules.append(Assessment(single(form.frame, i), lower=lower[i]))
         if not is_segment and widths[i] < below:
-            rules.append(Assessment(frozenset([form.frame[i]]), upper=upper[i]))
+            rules.append(Assessment(single(form.frame, i), upper=upper[i]))
     return tuple(rules)
 
 

@@ -27,7 +27,7 @@ from credal.polyhedra import Polyhedron, convex_hull
 from credal.system import System
 from credal.vertices import Point, Vertices, integers
 
-__all__ = ["Form", "Values", "integers"]
+__all__ = ["Form", "Values", "integers", "row_means"]
 
 Values: TypeAlias = Mapping[sympy.Symbol, sympy.Expr]
 
@@ -102,6 +102,11 @@ class Form(ABC):
             return self.system.parametric.minimum(gamble.values(), self.validity)
         return self.least_mean(self.generating_points(), gamble)
 
+    def lower_expectations(self, gambles: ScaledArray) -> ScaledArray:
+        """`lower_expectation` of each row of a rational table, for a rational set."""
+        rows = progress(range(len(gambles)), "Lower expectations")
+        return ScaledArray.of(self.lower_expectation(gambles.take(row)) for row in rows)
+
     def lower_probability(self, mask: int) -> sympy.Expr:
         return self.lower_expectation(self.frame.indicator(mask))
 
@@ -110,6 +115,11 @@ class Form(ABC):
 
     def contour(self) -> list[sympy.Expr]:
         return [self.upper_probability(1 << place) for place in range(self.size)]
+
+    def ranges(self) -> tuple[ScaledArray, ScaledArray]:
+        """The lower and the upper probability of each label."""
+        lower = (self.lower_probability(1 << place) for place in range(self.size))
+        return ScaledArray.of(lower), ScaledArray.of(self.contour())
 
     def to_capacity(self) -> Capacity:
         table = self.lower_table()
@@ -219,3 +229,8 @@ class Form(ABC):
         from credal.forms.intervals import Intervals
 
         return Intervals.vacuous(self.frame)
+
+
+def row_means(points: ScaledArray, gambles: ScaledArray) -> ScaledArray:
+    """The expectation of each row of one table under that row of the other."""
+    return points.bilinear(gambles, lambda p, g: (p * g).sum(axis=1), points.numerators.shape[1])

@@ -16,6 +16,7 @@ from typing import TypeAlias
 import numpy as np
 
 from belief.arithmetic.scaled import ScaledArray
+from belief.progress import progress
 from credal.vertices import Point, Vertices, check_vertex_count
 
 State: TypeAlias = tuple[int, int]
@@ -56,7 +57,7 @@ class GreedyOrders:
     def vertices(self) -> Vertices:
         finished, points = [], self.floor[None]
         rows: dict[State, list[np.ndarray]] = {(0, 0): [np.arange(1)]}
-        for level in self._levels():
+        for level in progress(self._levels(), "Listing the vertices"):
             parents, moves, start = [], [], 0
             following = defaultdict(list)
             for state, steps in level.items():
@@ -87,7 +88,7 @@ class GreedyOrders:
                 check_vertex_count(count, len(self.floor))
             level = {}
             following: dict[State, int] = defaultdict(int)
-            for state, ways in orders.items():
+            for state, ways in progress(orders.items(), "Counting the vertices"):
                 level[state] = list(self._steps(state))
                 for _, _, target in level[state]:
                     following[target] += ways

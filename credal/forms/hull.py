@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property, partial
 
 import numpy as np
 import sympy
+from flint import fmpq
 
-from belief.arithmetic.scaled import Kind, ScaledArray
+from belief.arithmetic.scaled import Kind, ScaledArray, concatenate
 from belief.errors import brief
 from belief.frame import Frame
 from belief.masks import check_table
@@ -15,6 +17,8 @@ from belief.progress import progress
 from credal.forms.form import Form, Values
 from credal.polyhedra import affine_dimension
 from credal.vertices import Vertices
+
+CELLS_AT_ONCE = 1 << 18
 
 
 class Hull(Form):
@@ -41,13 +45,34 @@ class Hull(Form):
         return Hull(self.frame, self.points.subs(values), validity)
 
     def minimizer(self, gamble: ScaledArray) -> ScaledArray:
-        means = self.points.bilinear(gamble, np.matmul, self.size)
-        return self.points.take(int(means.numerators.argmin()))
+        return self.points.take(int(self.means(gamble).numerators.argmin()))
+
+    def means(self, gambles: ScaledArray) -> ScaledArray:
+        """The expectation of a rational gamble, or of each in a table, under every point."""
+        if self.points.kind is not Kind.FRACTION:
+            return gambles.bilinear(self.points.rearranged(np.transpose), np.matmul, self.size)
+        rows = self.rows  # whole numbers, so that each sum is reduced only once
+        sums = gambles.bilinear(ScaledArray(rows.numerators.T), np.matmul, self.size)
+        return sums * self._reciprocals
+
+    def lower_expectations(self, gambles: ScaledArray) -> ScaledArray:
+        step = CELLS_AT_ONCE // len(self.points) + 1
+        runs = (gambles.take(np.s_[at : at + step]) for at in range(0, len(gambles), step))
+        return concatenate([self.means(run).rearranged(partial(np.min, axis=1)) for run in runs])
 
     def lower_expectation(self, gamble: ScaledArray) -> sympy.Expr:
         if self.is_rational and gamble.is_rational:
             return super().lower_expectation(gamble)
         return self.least_mean(self.points, gamble)
+
+    def ranges(self) -> tuple[ScaledArray, ScaledArray]:
+        if not self.is_rational:
+            return super().ranges()
+        lower, upper = (self.points.rearranged(partial(end, axis=0)) for end in (np.min, np.max))
+        return lower, upper
+
+    def contour(self) -> list[sympy.Expr]:
+        return self.ranges()[1].values() if self.is_rational else super().contour()
 
     def generating_points(self) -> ScaledArray:
         return self.vertices.packed() if self.is_rational else self.points
@@ -66,9 +91,16 @@ class Hull(Form):
         return ScaledArray(least, self.points.denominator)
 
     def list_vertices(self) -> Vertices:
-        points = Vertices.of([self.points])
-        return points if self._extreme else points.extreme()
+        return self.rows if self._extreme else self.rows.extreme()
 
     def dimension(self) -> int:
-        points = Vertices.of([self.points])
-        return affine_dimension(points.numerators, points.denominators)
+        return affine_dimension(self.rows.numerators, self.rows.denominators)
+
+    @cached_property
+    def rows(self) -> Vertices:
+        """The rational points, extreme or not."""
+        return Vertices.of([self.points])
+
+    @cached_property
+    def _reciprocals(self) -> ScaledArray:
+        return ScaledArray.over([fmpq(1, q) for q in self.rows.denominators.tolist()], fmpq(1))

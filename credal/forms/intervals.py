@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import sympy
@@ -14,10 +15,9 @@ from belief.display import short
 from belief.errors import InputError, LimitError, UndecidedError
 from belief.frame import Frame
 from belief.masks import WORD_LABELS, check_table, membership, positions
-from credal.assessments import SHOWN_RULES, Assessment, Assessments, check_cells
+from credal.assessments import SHOWN_RULES, Assessment, Assessments, check_cells, single
 from credal.bets import LosingBet, Stake, SureLossError
-from credal.forms.form import Form, Values
-from credal.forms.greedy import GreedyOrders, positive_entries
+from credal.forms.form import Form, Values, row_means
 from credal.system import loss_everywhere
 from credal.vertices import Point, Vertices, check_vertex_count, integers
 
@@ -87,8 +87,8 @@ class Intervals(Form):
             lows, highs, excess = [], list(range(self.size)), 1 - self.upper.total()
         if excess <= 0:
             return None
-        rules = [Assessment(frozenset([self.frame[i]]), lower=self.lower[i]) for i in lows]
-        rules += [Assessment(frozenset([self.frame[i]]), upper=self.upper[i]) for i in highs]
+        rules = [Assessment(single(self.frame, i), lower=self.lower[i]) for i in lows]
+        rules += [Assessment(single(self.frame, i), upper=self.upper[i]) for i in highs]
         return LosingBet(tuple(Stake(rule, sympy.S.One) for rule in rules), excess)
 
     @cached_property
@@ -96,6 +96,9 @@ class Intervals(Form):
         """The lower and upper probability of each label."""
         lower = _larger(self.floor, self.upper + (1 - self.upper.total()), self.validity)
         return lower, -_larger(-self.upper, (self.floor.total() - 1) - self.floor, self.validity)
+
+    def ranges(self) -> tuple[ScaledArray, ScaledArray]:
+        return self.reachable
 
     def contour(self) -> list[sympy.Expr]:
         return self.reachable[1].values()
@@ -127,10 +130,16 @@ class Intervals(Form):
         return ScaledArray(table, denominator)
 
     def minimizer(self, gamble: ScaledArray) -> ScaledArray:
+        """This also takes a table, with a gamble in each row."""
         floor, widths, slack, denominator = self._packed
-        order, point = np.argsort(gamble.numerators, kind="stable"), floor.copy()
-        point[order] += np.diff(np.minimum(np.cumsum(widths[order]), slack), prepend=0)
-        return ScaledArray(point, denominator)
+        order = np.argsort(gamble.numerators, kind="stable")
+        shares = np.diff(np.minimum(np.cumsum(widths[order], axis=-1), slack), prepend=0)
+        point = np.empty_like(shares)
+        np.put_along_axis(point, order, shares, axis=-1)
+        return ScaledArray(point + floor, denominator)
+
+    def lower_expectations(self, gambles: ScaledArray) -> ScaledArray:
+        return row_means(self.minimizer(gambles), gambles)
 
     def list_vertices(self) -> Vertices:
         """At a vertex some labels are full, at most one takes the rest, and the others are empty.
@@ -145,7 +154,7 @@ class Intervals(Form):
             width, rest = widths[place], rest - widths[place]
             ready.append(full[left == 0])
             wider = np.maximum(widest_empty, width)
-            fill, skip = left >= width, (left > 0) & (left < rest + wider)
+            fill, skip = _choices(left, width, rest, wider)
             count = sum(map(len, ready)) + np.count_nonzero(fill) + np.count_nonzero(skip)
             check_vertex_count(int(count), self.size)
             full = np.concatenate([full[fill] | 1 << place, full[skip]])
@@ -162,16 +171,27 @@ class Intervals(Form):
         return Vertices(points)
 
     def iterate_vertices(self) -> Iterator[Point]:
-        lower, upper = self.reachable
-        floor, widths, slack, denominator = Intervals(self.frame, lower, upper, sympy.true)._packed
-
-        def gains(mask: int) -> dict[int, int]:
-            chosen = positions(mask)
-            room = np.minimum(widths, max(slack - widths[chosen].sum(), 0))
-            room[chosen] = 0
-            return positive_entries(room)
-
-        return iter(GreedyOrders(floor, denominator, gains))
+        """The choices of `list_vertices`, depth first."""
+        floor, widths, slack, denominator = self._packed
+        order = np.argsort(-widths, kind="stable")[: np.count_nonzero(widths)]
+        sizes, full = widths[order].tolist(), np.zeros(self.size, dtype=bool)
+        rests = (widths.sum() - np.cumsum(widths[order])).tolist()
+        waiting = [(0, False, slack.item(), 0)]
+        while waiting:
+            depth, filled, left, widest_empty = waiting.pop()
+            if depth:
+                full[order[depth - 1]] = filled
+            if left and depth < len(sizes):
+                width, wider = sizes[depth], max(widest_empty, sizes[depth])
+                fill, skip = _choices(left, width, rests[depth], wider)
+                waiting += [(depth + 1, False, left, wider)] * skip
+                waiting += [(depth + 1, True, left - width, widest_empty)] * fill
+                continue
+            full[order[depth:]] = False
+            for taker in np.flatnonzero(~full & (widths > left)) if left else [0]:
+                point = np.where(full, floor + widths, floor)
+                point[taker] += left
+                yield tuple(ScaledArray(point, denominator).values())
 
     @cached_property
     def assessments(self) -> Assessments:
@@ -202,6 +222,11 @@ class Intervals(Form):
 
 
 _ONE = ScaledArray.over([1])
+
+
+def _choices(left: Any, width: Any, rest: Any, widest_empty: Any) -> tuple[Any, Any]:
+    """Whether filling a label leads to a vertex, and whether leaving it empty does."""
+    return left >= width, (left > 0) & (left < rest + widest_empty)
 
 
 def _larger(first: ScaledArray, second: ScaledArray, validity: sympy.Basic) -> ScaledArray:

@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from belief.arithmetic.scaled import ScaledArray
+from belief.progress import progress
 from credal.polyhedra import Infeasible, LinearProgram, Polyhedron, convex_hull
 from credal.polyhedra.cones import null_space
 from credal.polyhedra.integers import narrowed
@@ -60,7 +61,7 @@ def vertices(minimizer: Minimizer, size: int) -> Vertices:
         known = Vertices.of(points).distinct()
         check_vertex_count(len(known), size)
         hull, before = convex_hull(known.numerators, known.denominators), len(points)
-        for row in np.flatnonzero(~hull.equal):
+        for row in progress(np.flatnonzero(~hull.equal), "Probing the facets"):
             facet = (*hull.rows[row].tolist(), hull.bounds[row])
             if facet not in confirmed:
                 gamble = ScaledArray.over(facet[:-1])

@@ -11,11 +11,11 @@ import numpy as np
 import sympy
 
 from belief.arithmetic import signs
-from belief.arithmetic.scaled import ScaledArray
+from belief.arithmetic.scaled import ScaledArray, concatenate
 from belief.frame import Frame
 from belief.progress import progress
 from credal.forms.form import Form, Values
-from credal.vertices import VERTEX_CELLS, Point, Vertices
+from credal.vertices import ROWS_AT_ONCE, VERTEX_CELLS, Point, Vertices
 
 
 class Product(Form):
@@ -47,14 +47,17 @@ class Product(Form):
         return Product(self.frame, factors, validity)
 
     def lower_expectation(self, gamble: ScaledArray) -> sympy.Expr:
-        means = map(self.last.lower_expectation, self._averaged(gamble))
+        gambles = self._averaged(gamble)
+        if gambles.is_rational and self.last.is_rational:
+            return self._least(gambles)[1]
+        rows = progress(range(len(gambles)), "Products of vertices")
+        means = (self.last.lower_expectation(gambles.take(row)) for row in rows)
         return signs.minimum(list(dict.fromkeys(means)), self.validity)
 
     def minimizer(self, gamble: ScaledArray) -> ScaledArray:
         gambles = self._averaged(gamble)
-        means = list(map(self.last.lower_expectation, gambles))
-        best = means.index(min(means))
-        joint = self._outer.take(np.s_[best, :, None]) * self.last.minimizer(gambles[best])
+        best = self._least(gambles)[0]
+        joint = self._outer.take(np.s_[best, :, None]) * self.last.minimizer(gambles.take(best))
         return joint.take(np.unravel_index(self.places.argsort(axis=None), self.places.shape))
 
     def generating_points(self) -> ScaledArray:
@@ -75,10 +78,17 @@ class Product(Form):
     def _outer(self) -> ScaledArray:
         return _products(self.others)
 
-    def _averaged(self, gamble: ScaledArray) -> list[ScaledArray]:
-        """The gamble on `last` that each product of the other factors leaves."""
-        table = self._outer.bilinear(gamble.take(self.places), np.matmul, len(self.places))
-        return [table.take(row) for row in progress(range(len(table)), "Products of vertices")]
+    def _averaged(self, gamble: ScaledArray) -> ScaledArray:
+        """The gamble on `last` that each product of the other factors leaves, one a row."""
+        return self._outer.bilinear(gamble.take(self.places), np.matmul, len(self.places))
+
+    def _least(self, gambles: ScaledArray) -> tuple[int, sympy.Expr]:
+        """The first row with the least lower expectation, and that value."""
+        starts = progress(range(0, len(gambles), ROWS_AT_ONCE), "Products of vertices")
+        runs = (gambles.take(np.s_[start : start + ROWS_AT_ONCE]) for start in starts)
+        means = concatenate(list(map(self.last.lower_expectations, runs)))
+        best = int(means.numerators.argmin())
+        return best, means[best]
 
 
 def choices_of_vertices(forms: Sequence[Form]) -> Iterator[list[Point]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import sympy
 
-from belief.arithmetic.scaled import ScaledArray, concatenate
+from belief.arithmetic.scaled import Kind, ScaledArray, concatenate
 from belief.capacities import check_2_monotone
 from belief.capacity import Capacity
 from belief.masks import from_membership
@@ -23,11 +23,13 @@ def closed_form(stated: Assessments) -> Form | None:
     The rules have to bound probabilities: of single labels and their complements, or of all events.
     """
     frame, size = stated.frame, len(stated.frame)
+    if stated.is_conditional or stated.gambles.kind is Kind.FRACTION:
+        return None
     rows, scale = integers(stated.gambles)
     rows = ScaledArray(rows).room(2)
     least = rows.min(axis=1, keepdims=True)
     events = rows != least
-    if stated.is_conditional or ((rows - least)[events] != scale).any():
+    if ((rows - least)[events] != scale).any():
         return None
     gaps = stated.bounds - ScaledArray(least[:, 0], scale)
     numerators, whole = integers(concatenate([gaps, ScaledArray.over([1])]))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from flint import fmpq
@@ -18,6 +18,7 @@ from credal.polyhedra.pivoting import improving, make_feasible, make_optimal
 from credal.polyhedra.polyhedron import Polyhedron, positive
 from credal.polyhedra.proposal import Proposer, seems_optimal
 
+Repeatable = Literal["value", "point", "proof"]
 _AHEAD = 512  # how many of the following objectives each vertex is tried on
 
 
@@ -26,8 +27,9 @@ class LinearProgram:
 
     HiGHS proposes a basis, FLINT solves it and checks that it is feasible and optimal, and exact
     pivots go on from there if it is not. Each objective starts from the last basis, so where
-    several points are optimal, which one comes back may depend on the earlier calls. A program
-    can be pickled, and shared between threads. No symbols are accepted.
+    several points are optimal, which one comes back may depend on the earlier calls, unless you
+    ask for it to be `repeatable`. A program can be pickled, and shared between threads. No symbols
+    are accepted.
 
     >>> from credal.polyhedra import LinearProgram, Polyhedron
     >>> program = LinearProgram(Polyhedron([[1, 1], [3, 0]], [1, 1], equal=[0]))
@@ -51,10 +53,21 @@ class LinearProgram:
         assert not isinstance(outcome, Unbounded)
         return outcome
 
-    def minimize(self, objective: Iterable[Any], denominator: int = 1) -> Outcome:
-        """The minimum of `objective @ x / denominator`, for integers or fractions."""
+    def minimize(
+        self, objective: Iterable[Any], denominator: int = 1, repeatable: Repeatable = "value"
+    ) -> Outcome:
+        """The minimum of `objective @ x / denominator`, for integers or fractions.
+
+        `repeatable` says what earlier calls must not change: the value, also the point, or also
+        the multipliers. Where that is not proved unique, a new program solves it again.
+        """
         cost, common = self.polyhedron.vector(objective, "objective")
-        return self.solve_with_basis(cost, common * positive(denominator))[1]
+        common *= positive(denominator)
+        is_first = self._last is None
+        basis, outcome = self.solve_with_basis(cost, common)
+        if is_first or repeatable == "value" or _is_unique(basis, outcome, repeatable):
+            return outcome
+        return LinearProgram(self.polyhedron).solve_with_basis(cost, common)[1]
 
     def minimize_each(self, objectives: Any, denominator: int = 1) -> list[Outcome]:
         """`minimize` for each row of a table of integers, with the work shared between them.
@@ -132,6 +145,16 @@ class LinearProgram:
                 if basis.is_regular():
                     return basis
         return known or Basis.at_origin(self.polyhedron)
+
+
+def _is_unique(basis: Basis | None, outcome: Outcome, what: Repeatable) -> bool:
+    """The point is if every move costs something; the multipliers, if no basic quantity is 0."""
+    if basis is None or not isinstance(outcome, Optimal):
+        return False
+    prices = np.append(outcome.scaled_reduced_costs[0], outcome.scaled_multipliers[0])
+    movable = ~basis.basic
+    movable[basis.width :] &= ~basis.polyhedron.equal
+    return all(prices[movable]) and (what == "point" or all(basis.values[basis.basic]))
 
 
 def _optimal(basis: Basis, cost: Array, prices: Scaled, denominator: int) -> Optimal:

@@ -71,6 +71,19 @@ def test_inner_belief_in_daniel_jirousek_and_kratochvil_2025_table_7():
     assert sum(table_of(inner)) == Fraction("3.2")
 
 
+@pytest.mark.parametrize(("read", "count"), [(float, 25), (Fraction, 28)])
+def test_the_polytope_of_inner_belief_functions_in_the_same_example(read, count):
+    """The published 28 vertices are those of the binary floats. The decimals give 25."""
+    lower = {"a": 0.1, "b": 0.1, "c": 0.2, "ab": 0.5, "ac": 0.4, "bc": 0.7}
+    rules = [
+        credal.probability(
+            [focal for focal in lower if set(focal) <= set(event)], lower=read(value)
+        )
+        for event, value in lower.items()
+    ]
+    assert len(CredalSet([*lower, "abc"], rules).vertices()) == count
+
+
 def test_rescaling_as_improb_prints_it():
     thirds = MassFunction(list("abc"), dict.fromkeys(combinations("abc", 2), "1/3"))
     assert credal.iterative_rescaling(PAIRS) == thirds

@@ -214,7 +214,7 @@ ON_X = CredalSet(belief.Frame.product({"x": [0, 1]}))
         (lambda: credal.intersection(), "no models"),
         (lambda: credal.intersection(COIN, CredalSet(["h", "x"])), "frames differ"),
         (lambda: credal.intersection(COIN, CredalSet.from_intervals(["t", "h"], [1, 0])), "loses"),
-        (lambda: credal.convex_hull([COIN, COIN]), "Expected a model"),
+        (lambda: credal.convex_hull([COIN], COIN), "Expected a model"),
         (lambda: credal.mixture([COIN, COIN], [0.5, 0.6]), "11/10"),
         (lambda: credal.mixture([COIN], COIN), "one for each"),
         (lambda: credal.mixture(COIN, [1]), "as a list"),

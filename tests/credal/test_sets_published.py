@@ -113,6 +113,9 @@ def test_the_choquet_integral_is_not_the_natural_extension():
     lower = belief.Capacity(range(4), values, default=0)
     assert credal.natural_extension(lower).lower_expectation([2, 0, 1, 1]) == 1
     assert belief.choquet(lower, [2, 0, 1, 1]) == Fraction(1, 2)
+    assert belief.moebius(lower).to_array(order="size")[5:] == list(
+        numbers("0 1/2 1/2 1/2 1/2 0 -1/2 -1/2 -1/2 -1/2 1")
+    )
     pair = CredalSet.from_vertices(range(4), [[0.5, 0.5, 0, 0], [0.25] * 4])
     envelope = credal.lower_envelope(pair)
     assert credal.core(envelope).lower_expectation([0, 3, 1, 2]) == Fraction(3, 2)
