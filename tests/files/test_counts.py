@@ -67,10 +67,8 @@ def test_other_layouts():
     assert read_counts(text("observation\ncafé\ncafe\u0301")).values == (2,)
 
 
-def test_an_unknown_heading_is_reported():
-    with pytest.warns(UserWarning, match="'kind' is taken as the heading"):
-        assert read_counts(text("kind\nI\nU\nI")) == EMAILS
-    assert read_counts(text("kind\nI\nU\nI"), column="Kind") == EMAILS
+def test_an_unknown_heading_can_be_named():
+    assert read_counts(text("Sorte\nI\nU\nI"), column="sorte") == EMAILS
 
 
 def test_a_table_of_several_variables():
@@ -102,7 +100,7 @@ def test_a_table_of_several_variables():
         ("category,count\nI,2\nU,1\n,3", "line 4.*totals"),
         ("n,kind\n1,I\n2,U\n3,I", "may number the rows"),
         ("kind,seen\nI,1\nU,2\nI,3", "Which of"),
-        ("id,kind\n1,I\nSource: ours", "line 3.*alone"),
+        ("id,kind\n1,I\nFrom our survey", "line 3.*alone"),
     ],
 )
 def test_what_is_wrong_or_ambiguous(content, message):
@@ -172,7 +170,7 @@ def test_read_does_not_guess_or_drop_options():
     with pytest.raises(belief.FileError, match="state the kind"):
         predictive.read(SAMPLES / "vector.csv")
     assert predictive.read(SAMPLES / "vector.csv", kind="masses", order="size").kind == "masses"
-    with pytest.raises(belief.FileError, match="order does not apply"):
+    with pytest.raises(belief.FileError, match="order= does not apply"):
         predictive.read(SAMPLES / "counts.csv", order="size", normalize=False, assume=None)
     with pytest.raises(belief.FileError, match="not 'counts'"):
         predictive.read(SAMPLES / "saved/mass.json", kind="counts")

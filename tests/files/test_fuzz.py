@@ -14,8 +14,6 @@ import credal
 import predictive
 from tests.files.specimens import SAMPLES, text
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*taken as the heading")
-
 READERS = [
     predictive.read,
     predictive.read_counts,

@@ -26,6 +26,7 @@ from belief.budget import Limit
 
 SIGN_BITS = Limit("sign_bits", 1 << 18, "bits of precision")
 _TRANSCENDENTAL_BITS = 1 << 12  # no precision can prove such a constant zero
+_EXPANDED_TERMS = 1000
 
 Point = Mapping[sympy.Symbol, sympy.Expr]
 
@@ -160,7 +161,8 @@ def _irrational_sign(value: sympy.Expr, most_bits: float) -> int:
                 gap = _separation(value)
             if gap is not None and abs(ball) < arb((1, -gap)):
                 return ZERO
-        if bits == 256 and (gap is None or gap > _TRANSCENDENTAL_BITS):
+        is_far = gap is None or gap > _TRANSCENDENTAL_BITS
+        if bits == 256 and is_far and _is_quick_to_expand(value):
             plain = sympy.expand(sympy.expand_log(value, factor=True))
             if plain.is_Rational:
                 return sign_bit(plain.p)
@@ -168,6 +170,22 @@ def _irrational_sign(value: sympy.Expr, most_bits: float) -> int:
             break
         bits *= 4
     raise UnknownError
+
+
+def _is_quick_to_expand(value: sympy.Expr) -> bool:
+    return all(_expanded_terms(term) <= _EXPANDED_TERMS for term in sympy.Add.make_args(value))
+
+
+def _expanded_terms(value: sympy.Basic) -> int:
+    """How many terms `expand` makes at most, or some number above `_EXPANDED_TERMS`."""
+    if isinstance(value, sympy.CRootOf):
+        return 1
+    sizes = [_expanded_terms(part) for part in value.args]
+    if value.is_Pow and sizes[0] > 1:
+        power = min(int(abs(value.exp.as_coeff_Add(rational=True)[0])), _EXPANDED_TERMS)
+        return min(max(math.comb(power + sizes[0] - 1, power), *sizes), _EXPANDED_TERMS + 1)
+    size = sum(sizes) if value.is_Add else math.prod(sizes)
+    return min(size, _EXPANDED_TERMS + 1)
 
 
 def finite_ball(value: sympy.Expr, bits: int = 128) -> arb:

@@ -15,6 +15,7 @@ from belief.budget import Limit
 
 ROOT_DEGREE = Limit("root_degree", 150, "as the degree of an algebraic end point")
 _MOST_FACTORS = 8  # a polynomial longer than so many of that degree takes too long to factor
+_CENTRED_BITS = 128
 _VARIABLE = sympy.Dummy("x")  # a parameter of the same name must not be found inside a CRootOf
 
 
@@ -100,6 +101,9 @@ class Root(Irrational):
 
     def number(self) -> sympy.Expr:
         """The root in radicals for a quadratic or a pure power, else as a `CRootOf`."""
+        centre, moved = _centred(self.polynomial)
+        if centre:
+            return centre + Root(moved, self.index, self.low - centre, self.high - centre).number()
         lead, *middle, last = coefficients = [int(c) for c in reversed(self.polynomial.coeffs())]
         if len(middle) == 1:
             width = sympy.sqrt(middle[0] ** 2 - 4 * lead * last) / abs(2 * lead)
@@ -136,8 +140,21 @@ def real_roots(polynomial: fmpq_poly) -> list[tuple[Any, int]]:
 def _irrational_roots(coefficients: tuple[Any, ...]) -> list[Root]:
     polynomial = fmpz_poly(list(coefficients))
     # FLINT certifies that the balls are disjoint, and that those on the real axis hold real roots.
-    ends = sorted(ends_of(z.real) for z, _ in polynomial.complex_roots() if z.imag.is_zero())
-    return [Root(polynomial, index, *pair) for index, pair in enumerate(ends)]
+    centre, moved = _centred(polynomial)
+    ends = sorted(ends_of(z.real) for z, _ in moved.complex_roots() if z.imag.is_zero())
+    return [Root(polynomial, i, low + centre, high + centre) for i, (low, high) in enumerate(ends)]
+
+
+def _centred(polynomial: fmpz_poly) -> tuple[int, fmpz_poly]:
+    """An integer `c` and `p(x + c)`. Roots that cluster far from 0 are slow to tell apart there."""
+    degree, bits = polynomial.degree(), polynomial.height_bits()
+    if degree < 3 or bits < _CENTRED_BITS:
+        return 0, polynomial
+    centre = int(fmpq(-polynomial[degree - 1], degree * polynomial[degree]).round())
+    if not centre or centre.bit_length() * degree > 2 * bits:
+        return 0, polynomial
+    moved = polynomial(fmpz_poly([centre, 1]))
+    return (centre, moved) if 2 * moved.height_bits() < bits else (0, polynomial)
 
 
 def to_number(point: Any) -> sympy.Expr:

@@ -22,6 +22,7 @@ PRINTED_DIGITS = 15  # what spreadsheets and R keep of a float
 NO_VALUE = {"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "nil", "missing", "-", "–", "—"}
 
 PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:/[0-9]+)?")
+_WITH_POINT = re.compile(r"0\.[0-9]+")  # the commonest cell, which has only one reading
 _NUMBER = re.compile(
     r"([-+−–]?)([0-9.,](?:[0-9.,'’ \u00a0\u202f\u2009]*[0-9.,])?)([eE][-+]?[0-9]+)?\s?(%?)"
 )
@@ -101,6 +102,8 @@ class Numbers(NumberBudget):
     def _number(self, cell: str) -> Exact:
         if PLAIN_NUMBER.fullmatch(cell):
             return self.counted(read_number(cell))
+        if self.stated != "," and _WITH_POINT.fullmatch(cell):
+            return self.decimal(cell)
         if marks := _marks(cell):
             return self._decimal(cell, marks)
         if cell not in self.symbols:
@@ -144,6 +147,8 @@ def number_cell(value: sympy.Expr, printer: Printer) -> str:
 
 def _marks(cell: str) -> str:
     """The decimal marks with which a cell is a number."""
+    if _WITH_POINT.fullmatch(cell):
+        return "."
     if not (match := _NUMBER.fullmatch(cell)):
         return ""
     marks = "".join(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(match[2]))

@@ -10,12 +10,21 @@ from typing import Any, NamedTuple
 
 from belief.errors import InputError, InputTypeError, brief
 from belief.io.files import records
-from belief.io.files.layouts import BITS, MASS_NAMES, SET_NAMES, SOURCE_NAMES, VALUE_NAMES
+from belief.io.files.cells import is_number
+from belief.io.files.layouts import (
+    BITS,
+    MASS_NAMES,
+    OTHER_NAMES,
+    SET_NAMES,
+    SOURCE_NAMES,
+    VALUE_NAMES,
+)
 from belief.io.files.masses import as_sources, masses_text, read_masses
 from belief.io.files.models import CODECS, adapted
 from belief.io.files.records import Codec
+from belief.io.files.rows import SAMPLE_LINES
 from belief.io.files.set_functions import read_capacity, read_set_function, set_function_text
-from belief.io.files.sheets import SAMPLE_LINES, Sheet
+from belief.io.files.sheets import Sheet, key_of
 from belief.io.files.text import Source, Target, Text, name_of, read_text, write_text
 from belief.io.files.values import parse_json
 from belief.mass import MassFunction
@@ -127,7 +136,7 @@ class Formats:
         # `count=False` says something to the reader that takes it.
         given = _used(options) | {n: v for n, v in options.items() if v is False and n in taken}
         if unused := [name for name in given if name not in taken]:
-            raise text.error(f"This is read as {reader.kind}, to which {unused[0]} does not apply.")
+            raise text.error(f"This is read as {reader.kind}, so {unused[0]}= does not apply.")
         return Contents(reader.kind, reader.read(text, **given))
 
     def write(self, model: Any, target: Target, *, format: str | None = None) -> None:
@@ -151,6 +160,11 @@ class Formats:
         for exporter in self.exporters:
             if exporter.format == format and exporter.takes(model):
                 return write_text(target, exporter.text(model))
+        if isinstance(model, Mapping) and len(model) > 1:
+            raise InputTypeError(
+                f"A .{format} file cannot hold all of {brief(list(model))}. Choose one source, "
+                "or use json."
+            )
         raise InputTypeError(f"The {type(model).__name__} given has no {format} form; use json.")
 
     @property
@@ -173,7 +187,7 @@ class Formats:
             sheet = Sheet(text)  # a malformed table says why
         raise text.error(
             "Its header does not say what this holds. Use headings such as 'set,mass' or "
-            f"'set,value', or state the kind: one of {self._kinds}."
+            f"'set,value', or state the kind with kind=: one of {', '.join(self._kinds)}."
         )
 
     def _described(self, saved: Any, options: dict[str, Any]) -> Contents:
@@ -232,7 +246,17 @@ def _holds_masses(text: Text, sheet: Sheet | None) -> bool:
         return '"masses"' in text.content
     if has_header(sheet, SET_NAMES, MASS_NAMES) or has_header(sheet, SET_NAMES, SOURCE_NAMES):
         return True
-    return _is_matrix(sheet, MASS_NAMES - {"m"})
+    return _is_matrix(sheet, MASS_NAMES - {"m"}) or _has_a_column_for_each_source(sheet)
+
+
+def _has_a_column_for_each_source(sheet: Sheet | None) -> bool:
+    if sheet is None:
+        return False
+    start = sheet.find(lambda keys: keys & (SET_NAMES - {"event", "events"}) and len(keys) > 2)
+    if start is None or set(map(key_of, sheet.rows[start].cells)) & (VALUE_NAMES | OTHER_NAMES):
+        return False
+    below = [row.cells[1:] for row in sheet.rows[start + 1 :]]
+    return len({i for cells in below for i, cell in enumerate(cells) if is_number(cell)}) > 1
 
 
 def _holds_values(text: Text, sheet: Sheet | None) -> bool:

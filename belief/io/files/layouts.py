@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,18 +12,23 @@ from belief.arithmetic.reading import Exact
 from belief.errors import InputError, LabelError, brief
 from belief.frame import Frame, FrameLike
 from belief.io.files.cells import NumberBudget, is_number
-from belief.io.files.labels import TOTALS, Names, check_sets, unquoted
-from belief.io.files.sheets import NOTE_NAMES, Sheet, Table
+from belief.io.files.labels import Names, check_sets, is_total, unquoted
+from belief.io.files.sheets import NOTE_NAMES, Sheet, Table, key_of
 from belief.masks import in_binary_order
 
 SET_NAMES = {"set", "sets", "proposition", "event", "subset", "coalition", "hypothesis"}
-SET_NAMES |= {"focal set", "focal element", "focal", "focalset"}
+SET_NAMES |= {"focal set", "focal element", "focal", "focalset", "focal sets", "focal elements"}
+SET_NAMES |= {"propositions", "events", "subsets", "coalitions", "hypotheses"}
 SOURCE_NAMES = {"source", "sensor", "expert"}
-MASS_NAMES = {"mass", "masses", "bpa", "bba", "m"}
+MASS_NAMES = {"mass", "masses", "bpa", "bba", "m", "m a", "mass value", "mass function"}
+MASS_NAMES |= {"belief mass", "basic probability assignment", "basic belief assignment"}
 VALUE_NAMES = {"value", "values", "capacity", "belief", "bel", "worth", "lower probability"}
+VALUE_NAMES |= {"v a", "v s", "f a", "mu", "mu a", "μ", "μ a", "ν a", "bel a", "fuzzy measure"}
+OTHER_NAMES = {"lower", "upper", "plausibility", "pl", "min", "max", "count", "freq"}
 DEFAULT_SOURCE = "m"
 
 BITS = {"0": 0, "1": 1, "false": 0, "true": 1, "0.0": 0, "1.0": 1, "0,0": 0, "1,0": 1}
+_TICKS = {**BITS, "": 0, "x": 1}
 
 
 @dataclass
@@ -37,7 +42,11 @@ class Valued:
     def add(self, source: str, mask: int, value: Exact) -> None:
         values = self.sources.setdefault(source, {})
         if mask in values:
-            raise LabelError(f"The event {self.frame.describe(mask)} is given twice; give it once.")
+            more = " If there are more labels, list all on a line '# frame: a, b, c'."
+            raise LabelError(
+                f"The event {self.frame.describe(mask)} is given twice; give it once."
+                + more * (mask == self.frame.full)
+            )
         values[mask] = value
 
 
@@ -45,16 +54,39 @@ def read_layout(
     sheet: Sheet, wanted: Collection[str], frame: FrameLike | None, order: str | None
 ) -> Valued:
     """Whichever layout the sheet has. `wanted` names the column of values."""
-    start = sheet.find(lambda keys: keys & SET_NAMES and len(keys - {""}) > 1)
+    accepted = {*wanted, "value"}
+    start = sheet.find(lambda keys: keys & SET_NAMES and keys & accepted - {"m"})
+    if start is None:  # second, as a title may say "Event" too
+        start = sheet.find(lambda keys: keys & SET_NAMES and len(keys - {""}) > 1)
     if start is not None:
         return _by_sets(sheet.table(start), wanted, frame)
-    accepted = {*wanted, "value"}
+    if (pairs := _sets_and_values(sheet, accepted)) is not None:
+        return _by_sets(pairs, wanted, frame)
     start = sheet.find(lambda keys: keys & accepted and len(keys - {""}) > 1)
     if start is not None and _value_column(table := sheet.table(start), wanted, None) is not None:
         columns = table.others(_value_column(table, wanted, None), table.find(SOURCE_NAMES))
         if columns:
             return _by_matrix(table, wanted, frame)
     return _by_position(sheet, frame, order)
+
+
+def _sets_and_values(sheet: Sheet, accepted: Collection[str]) -> Table | None:
+    """A first column of text with no heading of its own, and the values beside it."""
+    rows = sheet.rows[sheet.start :]
+    first = _trimmed(rows[0].cells)
+    if all(_is_numeric(row.cells[0]) for row in rows[1:] or rows):
+        return None
+    if len(first) > 2 and not first[0] and not set(map(key_of, first)) & set(accepted):
+        table = sheet.table(sheet.start)  # as pandas writes a column for each source
+        return replace(table, header=["set", *table.header[1:]])
+    if len(first) != 2:
+        return None
+    headed = key_of(first[1]) in accepted
+    if not (headed or is_number(first[1])):
+        return None
+    table = sheet.table(sheet.start, headed=headed)
+    header = ["set", first[1] if headed else "value"]
+    return replace(table, header=header) if len(table.header) == 2 else None
 
 
 def _value_column(table: Table, wanted: Collection[str], sets: int | None) -> int | None:
@@ -71,10 +103,7 @@ def _by_sets(table: Table, wanted: Collection[str], frame: FrameLike | None) -> 
     assert sets is not None
     value = _value_column(table, wanted, sets)
     columns = [value] if value is not None else table.others(sets, source)
-    other_kind = (MASS_NAMES | VALUE_NAMES | {"lower", "upper", "plausibility"}) - {
-        *wanted,
-        "value",
-    }
+    other_kind = (MASS_NAMES | VALUE_NAMES | OTHER_NAMES) - {*wanted, "value"}
     is_wide = value is None or (table.keys[value] == "m" and table.others(sets, source, value))
     if is_wide:
         columns = table.others(sets, source)
@@ -82,10 +111,13 @@ def _by_sets(table: Table, wanted: Collection[str], frame: FrameLike | None) -> 
     if not columns or is_other or (is_wide and source is not None):
         name = "mass" if "mass" in wanted else "value"
         raise table.error(f"No column is headed {name!r}; the header is {brief(table.header)}.")
+    if is_wide and "mass" in wanted:  # each source fills in only its own focal sets
+        table = table.changed(columns, lambda cell: "0" if cell in ("", "-", "–") else cell)
+    table = table.with_percentages(columns)
     numbers, sheet = table.numbers(columns), table.sheet
     cells = table.column(sets)
     line, last = cells[-1]
-    if last.casefold() in TOTALS and sheet.stated_names(frame) is None:
+    if is_total(last) and sheet.stated_names(frame) is None:
         raise sheet.text.error(f"{brief(last)} looks like a row of totals; remove it.", line)
     if table.keys[sets] == "proposition":  # as evidencelib writes
         cells = [(line, "{}" if cell == "empty" else cell) for line, cell in cells]
@@ -112,6 +144,7 @@ def _by_matrix(table: Table, wanted: Collection[str], frame: FrameLike | None) -
     table.require_rows()
     value, sheet = _value_column(table, wanted, None), table.sheet
     assert value is not None
+    table = table.with_percentages([value])
     columns = table.others(value, table.find(SOURCE_NAMES))
     # The dst package numbers its rows in a column `specnb`.
     columns = [place for place in columns if table.keys[place] != "specnb"]
@@ -119,12 +152,12 @@ def _by_matrix(table: Table, wanted: Collection[str], frame: FrameLike | None) -
 
     def bits(cells: list[str]) -> list[int]:
         for text, place in zip(texts, columns, strict=True):
-            if cells[place].casefold() not in BITS:
+            if cells[place].casefold() not in _TICKS:
                 raise InputError(
                     f"{brief(cells[place])} in the column {brief(text)} is not 0 or 1. Head a "
                     "column of sets 'set', or give each label a column of 0s and 1s."
                 )
-        return [BITS[cells[place].casefold()] for place in columns]
+        return [_TICKS[cells[place].casefold()] for place in columns]
 
     rows = sheet.each(table.rows, bits)
     with sheet.text.at(table.line):
@@ -163,13 +196,14 @@ def _by_position(sheet: Sheet, frame: FrameLike | None, order: str | None) -> Va
         )
     names = sheet.stated_names(frame) or Names(Frame(range(size)))
     order = order or sheet.setting("order", str.lower) or ("binary" if size < 3 else None)
+    if order is None:
+        raise sheet.text.error(
+            "The order of the events is not stated. For labels a, b, c, order='binary' is ∅, a, b, "
+            "ab, c, ac, bc, abc, and order='size' is ∅, a, b, c, ab, ac, bc, abc. Pass one, or put "
+            "'# order: binary' or '# order: size' on the first line."
+        )
     with sheet.text.at():
-        try:
-            places = in_binary_order(np.arange(length), len(names.frame), order).tolist()
-        except InputError as error:
-            advice = " Pass order=, or put '# order: binary' or '# order: size' on the first line."
-            error.args = (f"{error}{advice * (order is None)}",)
-            raise
+        places = in_binary_order(np.arange(length), len(names.frame), order).tolist()
     numbers = sheet.numbers(cell for vector in vectors.values() for _, cell in vector)
     valued = Valued(names.frame, numbers)
     for name, vector in vectors.items():

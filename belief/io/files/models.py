@@ -127,9 +127,14 @@ def _read_weights(record: Record) -> Weights:
     return Weights.unchecked(record.frame, exact, validity)
 
 
+def _read_number(record: Record) -> sympy.Expr:
+    return to_sympy(read_number(record.decoder.number(record.take("value"))))
+
+
 CODECS = (
     *COLLECTIONS,
     Codec("frame", Frame, lambda writer, frame: {"frame": writer.frame(frame)}, lambda r: r.frame),
+    Codec("number", sympy.Expr, lambda writer, value: {"value": writer.term(value)}, _read_number),
     Codec("set function", SetFunction, _write_table, _read_table),
     Codec("capacity", Capacity, _write_table, _read_capacity),
     Codec("mass function", MassFunction, _write_mass, _read_mass),

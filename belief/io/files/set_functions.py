@@ -8,11 +8,11 @@ import numpy as np
 
 from belief.arithmetic.reading import Number, read_number
 from belief.capacity import Capacity, as_set_function
-from belief.errors import InputError
+from belief.errors import InputError, PropertyError
 from belief.frame import FrameLike
 from belief.io.files import records
 from belief.io.files.expressions import Symbols
-from belief.io.files.layouts import VALUE_NAMES, read_layout
+from belief.io.files.layouts import VALUE_NAMES, Valued, read_layout
 from belief.io.files.models import CODECS, adapted
 from belief.io.files.sheet_writer import SheetWriter
 from belief.io.files.sheets import Sheet
@@ -65,6 +65,26 @@ def read_capacity(
     return _read(Capacity, source, frame, order, default, assume, symbols)
 
 
+def read_capacity_or_values(
+    source: Source,
+    *,
+    frame: FrameLike | None = None,
+    order: str | None = None,
+    default: Number | None = None,
+    assume: Any = None,
+) -> SetFunction:
+    """A table of values: as a capacity if it can be one, and else as a plain set function."""
+    sheet = Sheet(read_text(source))
+    valued = read_layout(sheet, VALUE_NAMES, frame, order)
+    try:
+        return _built(Capacity, sheet, valued, default, assume)
+    except PropertyError as no_capacity:
+        try:
+            return _built(SetFunction, sheet, valued, default, assume)
+        except InputError:
+            raise no_capacity from None  # only a capacity may leave out the frame
+
+
 def write_set_function(function: SetFunction | Model, target: Target) -> None:
     """Write the value of every event, or a model's lower probability, as CSV that reads back.
 
@@ -108,8 +128,13 @@ def _read(
                 return saved
             return cls.from_array(saved.frame, saved.table, order="binary", assume=saved.validity)
     sheet = Sheet(text, symbols)
-    valued = read_layout(sheet, VALUE_NAMES, frame, order)
-    with text.at():
+    return _built(cls, sheet, read_layout(sheet, VALUE_NAMES, frame, order), default, assume)
+
+
+def _built(
+    cls: type[_Table], sheet: Sheet, valued: Valued, default: Number | None, assume: Any
+) -> _Table:
+    with sheet.text.at():
         if len(valued.sources) > 1:
             raise InputError(
                 f"There are {len(valued.sources)} sources or columns of values. Keep one, "

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import csv
-import itertools
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import sympy
 
@@ -17,24 +15,20 @@ from belief.arithmetic import signs
 from belief.arithmetic.reading import Exact
 from belief.errors import CredalkitError, brief
 from belief.frame import Frame, FrameLike, as_frame
-from belief.io.files.cells import Numbers
+from belief.io.files.cells import Numbers, is_number
 from belief.io.files.expressions import Symbols, by_name, parse_condition, read_assumption
 from belief.io.files.labels import Names, SeenLabels, check_sets, composed
+from belief.io.files.rows import SAMPLE_LINES, Row, separator_of, split_rows
 from belief.io.files.text import FileError, Text
 from belief.io.files.values import Decoder, parse_json, read_frame
 
-SAMPLE_LINES = 200
 INDEX_NAMES = {"", "index", "id", "row", "rownames", "row names", "unnamed 0", "no", "nr", "#"}
 NOTE_NAMES = {"note", "notes", "comment", "comments", "description", "remark", "remarks"}
 
 _SETTING = re.compile(r"#\s*(frame|assume|symbols|order|decimal|missing)\s*:(.*)", re.I | re.S)
-_DEFUSED = re.compile(r"'(?=[-=+@])")
-_BLANKS = " \t\n\u00a0\u202f\u3000\u200b\ufeff"
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
+_FOOTNOTE = re.compile(r"(?:sources?|notes?|remarks?|comments?)\s*:", re.I)
+_RULE = re.compile(r"(?::?-{3,}:?|:-+:?|-+:)?")
+_PERCENT = re.compile(r"[(\[]\s*(?:in )?%\s*[)\]]$|%$")
 
 
 def key_of(name: str) -> str:
@@ -51,39 +45,33 @@ class Sheet:
         self.rows: list[Row] = []
         self.blanks: list[Row] = []
         """The rows with nothing in them. One that is `""` alone has that as its cell."""
-        lines = composed(text.content).split("\n")
+        self._lines = lines = composed(text.content).split("\n")
         if stated := re.fullmatch(r'"?sep=(.)"?', lines[0], re.I):
             lines[0] = ""
-        self.separator = stated[1] if stated and stated[1] in ",;\t|" else _separator(lines)
-        for row in self._parsed(lines):
-            if not any(row.cells):
+        self.separator = stated[1] if stated and stated[1] in ",;\t|" else separator_of(lines)
+        for row in split_rows(text, lines, self.separator):
+            cells = row.cells
+            if not any(cells):
                 is_quoted = lines[row.line - 1].strip() == '""'
-                self.blanks.append(Row(row.line, ['""'] if is_quoted else row.cells))
-            elif not (row.cells[0].startswith(("#", "```")) and self._is_comment(row)):
+                self.blanks.append(Row(row.line, ['""']) if is_quoted else row)
+            elif not (cells[0][:1] in "#`-:" and self._is_comment(row)):
                 self.rows.append(row)
+        if any(any(cells[1:]) for _, cells in self.rows[:SAMPLE_LINES]):  # else it may be data
+            while is_footnote(self.rows[-1].cells):
+                self.rows.pop()
         if not self.rows:
             raise text.error("There is no table here, only comments or empty rows.")
+        if not any(cells[0] for _, cells in self.rows):  # the table starts in a later column
+            margin = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in self.rows)
+            self.rows = [Row(line, cells[margin:]) for line, cells in self.rows]
 
-    def _parsed(self, lines: list[str]) -> list[Row]:
-        reader = _reader(lines, self.separator, strict=True)
-        rows, line, content = [], 1, self.text.content
-        is_defused = bool(_DEFUSED.search(content))
-        before = csv.field_size_limit(max(csv.field_size_limit(), min(len(content), 2**31 - 1)))
-        try:
-            for cells in reader:
-                cells = [cell.strip(_BLANKS) for cell in cells]
-                if is_defused:
-                    cells = [cell[1:] if _DEFUSED.match(cell) else cell for cell in cells]
-                rows.append(Row(line, cells))
-                line = reader.line_num + 1
-        except csv.Error as error:
-            advice = "A cell in quotes ends with its closing quote, and doubles any inside it."
-            raise self.text.error(f"The quotes do not match ({error}). {advice}", line) from None
-        finally:
-            csv.field_size_limit(before)
-        return rows
+    def is_quoted(self, line: int) -> bool:
+        """Whether a line starts with quotes that it does not need, as R writes all text."""
+        return bool(re.match(rf'"[^"{self.separator.strip()}]*"(?!")', self._lines[line - 1]))
 
     def _is_comment(self, row: Row) -> bool:
+        if not row.cells[0].startswith(("#", "```")):
+            return len(row.cells) > 1 and all(map(_RULE.fullmatch, row.cells))  # as in Markdown
         whole = self.separator.join(row.cells).rstrip(self.separator)
         if setting := _SETTING.fullmatch(whole):
             name, value = setting[1].lower(), setting[2].strip()
@@ -182,21 +170,14 @@ class Sheet:
         header = list(first.cells) if headed else [""] * len(first.cells)
         if headed and sum(map(bool, header)) > 1:  # files that were joined repeat their header
             rows = [row for row in rows if row.cells != header]
-        is_numbered = (row.cells[0] == str(n) for n, row in enumerate(rows, 1))
-        if rows and {len(row.cells) for row in rows} == {len(header) + 1} and all(is_numbered):
-            header.insert(0, "")  # R gives its row numbers no heading
+        widths = {len(cells) for _, cells in rows}
+        if widths == {len(header) + 1} and self._has_row_names(first, rows):
+            header.insert(0, "")
         width = len(header)
-        for line, cells in rows:
-            if len(cells) > width and any(cells[width:]):
-                raise self.text.error(
-                    f"This row has {len(cells)} cells, and line {first.line} has {width}. "
-                    f"Put quotes around a cell that holds a {self.separator!r}.",
-                    line,
-                )
-        rows = [
-            row if len(row.cells) == width else Row(row.line, (row.cells + [""] * width)[:width])
-            for row in rows
-        ]
+        if widths != {width}:
+            rows = [
+                row if len(row.cells) == width else self._fit(row, first, width) for row in rows
+            ]
         used = [i for i in range(width) if header[i] or any(row.cells[i] for row in rows)]
         if len(used) < width:
             rows = [Row(line, [cells[i] for i in used]) for line, cells in rows]
@@ -207,6 +188,22 @@ class Sheet:
             line, cell = next(pair for pair in table.column(place) if pair[1])
             raise self.text.error(f"{brief(cell)} is in a column that has no heading.", line)
         return table
+
+    def _has_row_names(self, header: Row, rows: list[Row]) -> bool:
+        """R gives the numbers or names of its rows no heading."""
+        if all(row.cells[0] == str(n) for n, row in enumerate(rows, 1)):
+            return True
+        is_full = all(cells[-1] for _, cells in rows)
+        return is_full and all(self.is_quoted(row.line) for row in [header, *rows])
+
+    def _fit(self, row: Row, header: Row, width: int) -> Row:
+        if any(row.cells[width:]):
+            raise self.text.error(
+                f"This row has {len(row.cells)} cells, and line {header.line} has {width}. "
+                f"Put quotes around a cell that holds a {self.separator!r}.",
+                row.line,
+            )
+        return Row(row.line, (row.cells + [""] * width)[:width])
 
     def _read_frame(self, value: str) -> Frame:
         return read_frame(Text(self.text.name, value), self.settings["frame"][0])
@@ -259,6 +256,19 @@ class Table:
         cells = (row.cells[place] for row in self.rows for place in places)
         return self.sheet.numbers(cells, whole=whole)
 
+    def changed(self, places: Collection[int], change: Callable[[str], str]) -> Table:
+        """With `change` of each cell in these columns."""
+        rows = [
+            Row(line, [change(cell) if i in places else cell for i, cell in enumerate(cells)])
+            for line, cells in self.rows
+        ]
+        return replace(self, rows=rows)
+
+    def with_percentages(self, places: Iterable[int]) -> Table:
+        """Under a heading such as `mass (%)`, 60 is 60%."""
+        headed = [place for place in places if _PERCENT.search(self.header[place])]
+        return self.changed(headed, _as_percentage) if headed else self
+
     def values(self, place: int, numbers: Numbers) -> list[Exact]:
         return self.sheet.each(self.column(place), numbers)
 
@@ -277,35 +287,11 @@ def _read_mark(value: str) -> str:
     return marks[value.lower()]
 
 
-def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
-    ended = (line + "\n" for line in lines)
-    return csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=strict)
+def _as_percentage(cell: str) -> str:
+    if not cell or cell.endswith("%"):
+        return cell
+    return f"{cell}%" if is_number(f"{cell}%") else f"({cell})/100"
 
 
-def _separator(lines: list[str]) -> str:
-    """The one that splits the longest run of rows. A decimal comma does not split the header."""
-    kept = (line[:20_000] for line in lines if line.strip() and not line.startswith(("# ", '"# ')))
-    sample = list(itertools.islice(kept, SAMPLE_LINES))
-    widths = {separator: list(_widths(sample, separator)) for separator in "\t;,|"}
-
-    def longest_run(separator: str) -> int:
-        runs = itertools.groupby(widths[separator], key=lambda width: width > 1)
-        return max((len(list(run)) for is_split, run in runs if is_split), default=0)
-
-    best = max("\t;,", key=longest_run)
-    # A bar also joins labels, so it separates cells only if it splits every row and no other does.
-    if longest_run(best) < longest_run("|") == len(sample) > 1:
-        return "|"
-    return best if longest_run(best) >= min(len(sample) - 1, 2) > 0 or len(sample) == 1 else ","
-
-
-def _widths(sample: list[str], separator: str) -> Iterator[int]:
-    try:
-        for cells in _reader(sample, separator):
-            # Tabs that only pad the cells of another separator do not split them.
-            is_padding = separator == "\t" and any(c.endswith((",", ";")) for c in cells[:-1])
-            if any(cells):
-                is_bare = separator == "\t" and sum(map(bool, cells)) == 1 and cells[0]
-                yield 1 if is_padding or is_bare else len(cells)
-    except csv.Error:
-        return
+def is_footnote(cells: list[str]) -> bool:
+    return bool(_FOOTNOTE.match(cells[0])) and not any(cells[1:])

@@ -11,10 +11,10 @@ import sympy
 from belief.arithmetic.reading import number
 from belief.errors import InputError, InputTypeError, brief
 from belief.frame import Frame
+from belief.io.label_text import label_text
 from belief.io.tables.cells import Cell, EventCell, LabelCell, Phrase, Table
 from belief.io.tables.events import chosen_events, first_places
 from belief.io.tables.models import BOUND_VIEWS, bounds_reader, notes_of
-from belief.io.tables.printers import label_text
 from belief.io.tables.rounding import is_number
 from belief.io.tables.subjects import Request, describe, load_tables_of
 from belief.masks import mask_array

@@ -30,16 +30,6 @@ def visible(text: str) -> str:
     return "".join(ascii(char)[1:-1] if _is_control(char) else char for char in text)
 
 
-def label_text(label: Any) -> str:
-    if isinstance(label, tuple):
-        return f"({', '.join(map(label_text, label))})"
-    if isinstance(label, frozenset):
-        return "{" + ", ".join(sorted(map(label_text, label))) + "}"
-    if isinstance(label, sympy.Basic):
-        return SourcePrinter().doprint(label)
-    return digits_of(label) if type(label) is int else str(label)
-
-
 def _is_control(char: str) -> bool:
     hidden = unicodedata.category(char) in _HIDDEN
     return hidden or unicodedata.bidirectional(char) in _DIRECTION_MARKS

@@ -12,6 +12,7 @@ from sympy.printing.pretty.pretty_symbology import greek_unicode
 
 from belief.display import SourcePrinter
 from belief.io.files.labels import quoted
+from belief.io.label_text import label_text
 from belief.io.tables.cells import EventCell, LabelCell, Phrase
 from belief.io.tables.latex_text import escape_latex
 from belief.io.tables.printers import (
@@ -21,7 +22,6 @@ from belief.io.tables.printers import (
     RAISED_END,
     MathPrinter,
     ReadablePrinter,
-    label_text,
     visible,
 )
 from belief.io.tables.rounding import Decimal

@@ -34,7 +34,7 @@ def _holds_acts(text: Text, sheet: Sheet | None) -> bool:
     """A column of names and two or more of numbers; `option,count` is a table of counts."""
     if sheet is None or not has_header(sheet, ACT_NAMES):
         return False
-    numbers = sum(map(is_number, sheet.rows[-1].cells[1:]))
+    numbers = sum(is_number(cell.strip("$€£¥₹ ")) for cell in sheet.rows[-1].cells[1:])
     return numbers > 1 or has_header(sheet, {"act", "acts"})
 
 

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from predictive.io.command.parser import Status, build_parser
+from predictive.io.command.parser import Status, build_parser, with_negative_values
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -14,7 +14,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    options = build_parser().parse_args(arguments)
+    words = sys.argv[1:] if arguments is None else arguments
+    options = build_parser().parse_args(with_negative_values(words))
     try:
         from predictive.io.command.running import execute  # late, as it loads sympy
 

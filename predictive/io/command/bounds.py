@@ -42,8 +42,8 @@ class Query:
 def run(options: Namespace) -> Answer:
     if options.regular and options.given is None:
         raise InputError("--regular is a way to condition. Name the event with --given.")
-    stated = inputs.read_model(options.file, options)
-    model = prior = credal.natural_extension(stated)
+    (stated,) = inputs.with_values([inputs.read_model(options.file, options)], options)
+    model = prior = inputs.natural_extension(stated)
     frame = prior.frame
     given = None if options.given is None else _read_event(options.given, frame)
     if given is not None:

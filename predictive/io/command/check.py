@@ -50,7 +50,6 @@ class Report:
 
     def __init__(self, subject: Any, options: Namespace) -> None:
         self.subject = subject
-        self.assume = inputs.read_assumption(options, subject)
         self.verdicts: dict[str, Verdict] = {}
         self.skipped: dict[str, str] = {}
         self.order: sympy.Expr | None = None
@@ -65,12 +64,12 @@ class Report:
         subject = (
             self.subject if name in _CONSISTENCY else inputs.as_lower_probability(self.subject)
         )
-        return check(subject, assume=self.assume)
+        return check(subject)
 
     def _check_everything(self) -> None:
         is_quick = True
         if not isinstance(self.subject, credal.Assessments):
-            found = belief.properties(as_table_or_mass(self.subject), assume=self.assume)
+            found = belief.properties(as_table_or_mass(self.subject))
             self.verdicts = {name.replace(" ", "-"): verdict for name, verdict in found.items()}
             self.order = found.order
             is_quick = len(self.subject.frame) <= QUICK_COHERENCE_LABELS
@@ -109,7 +108,7 @@ class Report:
         }
         return {
             "labels": list(self.subject.frame),
-            "valid": self.subject.validity & self.assume,
+            "valid": self.subject.validity,
             "properties": properties,
             "monotonicity_order": self.order,
             "skipped": self.skipped,
@@ -117,7 +116,7 @@ class Report:
 
 
 def run(options: Namespace) -> Answer:
-    subjects = inputs.read_models(options.file, options)
+    (subjects,) = inputs.with_values([inputs.read_models(options.file, options)], options)
     reports = {name: Report(subject, options) for name, subject in subjects.items()}
     answers = {v.holds for report in reports.values() for v in report.verdicts.values()}
     status = Status.FAILS if False in answers else Status.OPEN if None in answers else Status.OK

@@ -48,8 +48,11 @@ def run(options: Namespace) -> Answer:
 
 def _read_sources(options: Namespace) -> dict[Any, MassFunction]:
     sources: dict[Any, MassFunction] = {}
-    for path in options.files:
-        for name, model in inputs.read_models(path, options).items():
+    if options.files.count("-") > 1:
+        raise InputError("Only one of the files can come from standard input.")
+    held = [inputs.read_models(path, options, usual="masses") for path in options.files]
+    for path, named in zip(options.files, inputs.with_values(held, options), strict=True):
+        for name, model in named.items():
             name = name if len(options.files) == 1 or name == path else f"{path}: {name}"
             if name in sources:
                 name = f"{name} ({len(sources) + 1})"

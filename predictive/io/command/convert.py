@@ -12,7 +12,9 @@ import belief
 import credal
 from belief.errors import InputError, brief
 from belief.io.files.text import write_text
+from belief.io.tables.cells import LabelCell, Table
 from belief.io.tables.subjects import Request, as_table
+from credal.io.files.acts import are_acts
 from predictive.io import files
 from predictive.io.command import inputs
 from predictive.io.command.running import tabulated
@@ -25,16 +27,17 @@ def run(options: Namespace) -> None:
     format = options.format or _format_of(options.target)
     inputs.refuse_overwriting(options.target, [options.file])
     if options.to:
-        named = inputs.read_models(options.file, options)
+        (named,) = inputs.with_values([inputs.read_models(options.file, options)], options)
         value: Any = {name: _REPRESENTATIONS[options.to](part) for name, part in named.items()}
         if len(value) == 1:
             (value,) = value.values()
     else:
-        value = inputs.read(options.file, options)
+        (value,) = inputs.with_values([inputs.read(options.file, options)], options)
     target = sys.stdout if options.target == "-" else options.target
     if format in _FILE_FORMATS and options.digits is not None:
         raise InputError(f"A .{format} file is exact, so it cannot take --digits.")
-    if format not in ("json", "csv") and isinstance(value, dict) and len(value) == 1:
+    is_lone = isinstance(value, dict) and len(value) == 1 and not are_acts(value)
+    if format not in ("json", "csv") and is_lone:
         (value,) = value.values()
     if format in _FILE_FORMATS:
         files.write(value, target, format=format)
@@ -55,6 +58,9 @@ def _format_of(target: str) -> str:
 
 def _shown(value: Any) -> Any:
     """Several sources show their masses side by side, which loses nothing."""
+    if are_acts(value):
+        rows = [[LabelCell(name), *act.values()] for name, act in value.items()]
+        return Table("Rewards", ["act", *map(LabelCell, next(iter(value.values())))], rows)
     if isinstance(value, dict) and all(isinstance(m, belief.MassFunction) for m in value.values()):
         return as_table(value, Request(show="masses"))
     return value

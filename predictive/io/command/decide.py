@@ -10,6 +10,8 @@ from typing import Any
 import belief
 import credal
 from belief.errors import InputError
+from belief.frame import Frame
+from belief.io.files.text import Text, read_text
 from belief.io.tables.cells import Table
 from belief.io.tables.subjects import Request, as_table
 from belief.model import Model
@@ -42,16 +44,32 @@ def run(options: Namespace) -> Answer:
 
 
 def _read_problem(options: Namespace) -> tuple[Model, Any]:
-    if not options.model:
-        acts = credal.read_acts(inputs.source(options.acts), frame=inputs.read_frame(options.frame))
-        assume = belief.parse_condition(options.assume) if options.assume else None
-        return credal.CredalSet(list(next(iter(acts.values()))), assume=assume), acts
     if options.model == options.acts == "-":
         raise InputError("Only one of the two files can come from standard input.")
-    stated = inputs.read_model(options.model, options)
-    model = credal.natural_extension(stated)
-    source = inputs.source(options.acts)
-    return model, credal.read_acts(source, frame=model.frame, symbols=model.parameters)
+    table, frame = read_text(inputs.source(options.acts)), inputs.read_frame(options.frame)
+    if options.model:
+        text = read_text(inputs.source(options.model))
+        if frame is None and not inputs.states_its_frame(text):
+            frame = _outcomes(table)
+        stated = inputs.read_model(text, options, frame=frame)
+        acts = credal.read_acts(table, frame=stated.frame, symbols=stated.parameters)
+    else:
+        for option in "kind", "source", "order", "default", "normalize":
+            if getattr(options, option):
+                raise InputError(f"--{option} is about the model's file. Name it with --model.")
+        acts = credal.read_acts(table, frame=frame)
+        assume = belief.parse_condition(options.assume) if options.assume else None
+        stated = credal.CredalSet(list(next(iter(acts.values()))), assume=assume)
+    stated, acts = inputs.with_values([stated, acts], options)
+    return inputs.natural_extension(stated), acts
+
+
+def _outcomes(table: Text) -> Frame:
+    """The acts name every outcome, and a model's file only those that it has something on."""
+    labels = list(next(iter(credal.read_acts(table).values())))
+    is_numbered = set(labels) == set(map(str, range(len(labels))))
+    # Coordinates without names are taken in order, and these labels say which order that is.
+    return Frame(sorted(labels, key=int) if is_numbered else labels)  # type: ignore[arg-type]
 
 
 def _tables(decisions: dict[str, Decision], notes: list[str]) -> list[Table]:

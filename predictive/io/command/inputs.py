@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import os
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,12 +15,20 @@ import sympy
 
 import belief
 import credal
-from belief.errors import InputError, LabelError, PropertyError, brief
+from belief.arithmetic.reading import replace
+from belief.errors import InputError, LabelError, brief
 from belief.frame import Frame, Label
 from belief.io.files import parse_condition, parse_expression, parse_label
+from belief.io.files.labels import listed
+from belief.io.files.set_functions import read_capacity_or_values
 from belief.io.files.text import Source, Text, read_text
 from belief.model import Parametric, as_model
+from credal.io.files.acts import are_acts
+from predictive.counts import Counts
 from predictive.io import files
+from predictive.io.command.parser import share
+
+_STATED_FRAME = re.compile(r"^\W*[#*]\s*frame\s*:", re.IGNORECASE | re.MULTILINE)
 
 
 def source(path: str) -> Source:
@@ -30,11 +39,34 @@ def source(path: str) -> Source:
     return sys.stdin
 
 
-def read(path: str, options: Namespace) -> Any:
-    """What a file holds, with only the sources that the options name."""
-    settings = {key: getattr(options, key) for key in ("order", "default", "normalize", "assume")}
-    kind = options.kind and options.kind.replace("-", " ")
-    value = _contents(read_text(source(path)), kind, frame=read_frame(options.frame), **settings)
+def states_its_frame(text: Text) -> bool:
+    return text.is_json or bool(_STATED_FRAME.search(text.content))
+
+
+def read_count_file(path: str, options: Namespace) -> Counts:
+    settings = {key: getattr(options, key) for key in ("column", "count", "header", "missing")}
+    return files.read_counts(source(path), frame=read_frame(options.frame), **settings)
+
+
+def read(
+    file: str | Text, options: Namespace, *, usual: str | None = None, frame: Frame | None = None
+) -> Any:
+    """What a file holds, with only the sources that the options name.
+
+    It is of the `usual` kind if its header shows none. `frame` stands in for --frame.
+    """
+    text = file if isinstance(file, Text) else read_text(source(file))
+    path, frame = text.name, frame or read_frame(options.frame)
+    settings = {key: getattr(options, key) for key in ("order", "default", "assume")}
+    kind = options.kind.replace("-", " ") if options.kind else _kind_of(text, usual)
+    value: Any
+    if kind == "set function" and not (options.kind or options.normalize):
+        value = read_capacity_or_values(text, frame=frame, **settings)
+    else:
+        settings["normalize"] = options.normalize
+        value = files.read(text, kind=kind, frame=frame, **settings).value
+    if options.assume and options.command != "decide":  # whose acts have symbols of their own
+        _require_named(parse_condition(options.assume), text)
     if not options.source:
         return value
     held = {str(name): part for name, part in value.items()} if isinstance(value, dict) else {}
@@ -45,40 +77,95 @@ def read(path: str, options: Namespace) -> Any:
     return {name: held[name] for name in options.source}
 
 
-def _contents(text: Text, kind: str | None, **settings: Any) -> Any:
-    """A table of values is a capacity if it can be one."""
-    if kind or text.is_json or files.FORMATS.fitting(text).kind != "set function":
-        return files.read(text, kind=kind, **settings).value
+def _require_named(condition: sympy.Basic, text: Text) -> None:
+    """A misspelt symbol would restrict nothing."""
+    for name in sorted(map(str, condition.free_symbols)):
+        if not re.search(rf"\b{re.escape(name)}\b", text.content):
+            raise InputError(f"--assume names {brief(name)}, which is not in {text.name}.")
+
+
+def _kind_of(text: Text, usual: str | None) -> str | None:
+    if text.is_json:
+        return None if '"format"' in text.content else usual
     try:
-        return files.read(text, kind="capacity", **settings).value
-    except PropertyError as no_capacity:
-        try:
-            return files.read(text, **settings).value
-        except InputError:
-            raise no_capacity from None  # only a capacity may leave out the frame
+        kind = files.FORMATS.fitting(text).kind
+    except InputError:
+        if usual is None:
+            raise
+        return usual
+    return usual if usual and kind == "counts" else kind
 
 
-def read_models(path: str, options: Namespace) -> dict[Any, Any]:
+def with_values(subjects: Sequence[Any], options: Namespace) -> list[Any]:
+    """Models, or acts, with the values of --set put in. Every symbol named has to be theirs."""
+    known = {symbol.name: symbol for subject in subjects for symbol in _symbols_of(subject)}
+    values = {}
+    for part in (part for text in options.set or () for part in _listed(text)):
+        name, equals, value = map(str.strip, part.partition("="))
+        if not equals or name not in known:
+            raise InputError(
+                f"--set takes NAME=VALUE for a symbol of the input, not {brief(part)}. "
+                f"The symbols are: {', '.join(sorted(known)) or 'none'}."
+            )
+        values[name] = parse_expression(share(value), known)
+    return [_with_values(subject, values) for subject in subjects] if values else list(subjects)
+
+
+def _symbols_of(subject: Any) -> set[sympy.Symbol]:
+    if isinstance(subject, dict | list):
+        parts = subject.values() if isinstance(subject, dict) else subject
+        return set().union(*map(_symbols_of, parts))
+    if isinstance(subject, sympy.Basic):
+        return subject.free_symbols
+    return set(getattr(subject, "parameters", ()))
+
+
+def _with_values(subject: Any, values: dict[str, sympy.Expr]) -> Any:
+    if isinstance(subject, dict):
+        return {name: _with_values(part, values) for name, part in subject.items()}
+    if isinstance(subject, list):
+        return [_with_values(part, values) for part in subject]
+    own = {symbol: values[symbol.name] for symbol in _symbols_of(subject) if symbol.name in values}
+    if not own:
+        return subject
+    if not isinstance(subject, sympy.Basic):
+        return subject.subs(own)
+    return replace(subject, own)
+
+
+def read_models(file: str | Text, options: Namespace, **settings: Any) -> dict[Any, Any]:
     """The models, set functions or assessments of a file, by name."""
-    value = read(path, options)
+    value, path = read(file, options, **settings), file.name if isinstance(file, Text) else file
     named = dict(enumerate(value)) if isinstance(value, list) else value
     named = named if isinstance(named, dict) else {path: value}
     if not named or not all(isinstance(part, Parametric) for part in named.values()):
+        held = "acts" if are_acts(value) else brief(value)
         raise InputError(
-            f"{path} holds {brief(value)}, but this needs masses, a capacity, assessments or a "
-            "credal set. For counts, first use `credalkit predict --output`."
+            f"{path} holds {held}, but this needs masses, a capacity, assessments or a credal set. "
+            "If it is one of those, say which with --kind. For counts, first use "
+            "`credalkit predict --output`."
         )
     return named
 
 
-def read_model(path: str, options: Namespace) -> Any:
-    named = read_models(path, options)
+def read_model(file: str | Text, options: Namespace, **settings: Any) -> Any:
+    named, path = read_models(file, options, **settings), getattr(file, "name", file)
     if len(named) > 1:
         raise InputError(
             f"{path} has several sources: {brief(list(named))}. Choose one with --source, "
             "or use `credalkit combine` first."
         )
     return next(iter(named.values()))
+
+
+def natural_extension(stated: Any) -> credal.CredalSet:
+    try:
+        return credal.natural_extension(stated)
+    except credal.SureLossError as error:
+        if isinstance(stated, credal.Assessments):
+            outcomes = stated.frame.describe(stated.frame.full)
+            error.args = (f"{error} If there are more outcomes than {outcomes}, give --frame.",)
+        raise
 
 
 def as_lower_probability(subject: Any) -> Any:
@@ -115,11 +202,10 @@ def chosen(asked: Sequence[str], known: Sequence[str], kind: str) -> list[str]:
 
 
 def read_frame(text: str | None) -> Frame | None:
-    return None if text is None else Frame(_listed(text))
-
-
-def read_assumption(options: Namespace, model: Parametric) -> sympy.Basic:
-    return parse_condition(options.assume, model.parameters) if options.assume else sympy.true
+    if text is None:
+        return None
+    is_set = text[:1] + text[-1:] == "{}" or ("|" in text and "," not in text)
+    return Frame(listed(text) if is_set else _listed(text))
 
 
 def read_values(
@@ -139,7 +225,7 @@ def read_values(
 
 def read_numbers(text: str, count: int, option: str) -> list[sympy.Expr]:
     """One number for each of `count` sources, or one for all."""
-    values = [parse_expression(part) for part in _listed(text)]
+    values = [parse_expression(share(part)) for part in _listed(text)]
     if len(values) not in (1, count):
         raise InputError(f"{option} needs a number for each of {count} sources, not {len(values)}.")
     return values * (count // len(values))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import re
+from collections.abc import Sequence
 from enum import IntEnum
 from importlib.metadata import version
 from typing import Any
@@ -66,6 +68,23 @@ def names(text: str) -> list[str]:
     return [name(part) for part in text.split(",")]
 
 
+def share(text: str) -> str:
+    """A number as the library reads it, which may be typed as a percentage."""
+    percentage = re.fullmatch(r"\s*([\d.]+)\s*%\s*", text)
+    return f"{percentage[1]}e-2" if percentage else text
+
+
+def with_negative_values(words: Sequence[str]) -> list[str]:
+    """argparse takes the value in `--gamble -1,2` for an option, unless `=` joins them."""
+    joined: list[str] = []
+    for word in words:
+        if joined[-1:] in (["--gamble"], ["--default"], ["--assume"]) and re.match("-[^-]", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
 def _predict(commands: Any) -> None:
     parser = _subcommand(
         commands,
@@ -89,13 +108,32 @@ def _predict(commands: Any) -> None:
         help="for Bayes: laplace (default), haldane, jeffreys, or Dirichlet parameters as 1,2,1",
     )
     add("--s", default="2", help="the IDM's pseudocounts (default 2)")
-    add("--epsilon", help="the vacuous mixture's weight (default 1/(n+1))")
-    add("--alpha", default="0.05", help="one minus Denoeux's confidence level (default 0.05)")
+    add("--epsilon", type=share, help="the vacuous mixture's weight (default 1/(n+1))")
+    add(
+        "--alpha",
+        type=share,
+        default="0.05",
+        help="one minus Denoeux's confidence level (default 0.05)",
+    )
     add("--intervals", type=name, choices=INTERVALS, default=INTERVALS[0], help="for Denoeux")
     add("--ordered", action="store_true", help="for Denoeux: the categories are in order")
     add("--seed", type=int, default=0, help="for dempster-gibbs (default 0)")
-    add("--column", help="the file's column of categories")
-    add("--count", help="the file's column of counts")
+    add("--column", action="append", help="the file's column of categories; repeat it for several")
+    rows = parser.add_mutually_exclusive_group().add_argument
+    rows("--count", nargs="?", const=True, metavar="COLUMN", help="the file's column of counts")
+    rows(
+        "--observations",
+        dest="count",
+        action="store_const",
+        const=False,
+        help="each row of the file is one observation",
+    )
+    add(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="whether the file's first line is a heading, where it does not show that",
+    )
+    add("--missing", action="append", metavar="MARK", help="a mark of a missing observation, as NA")
     add("--frame", metavar="A,B,C", help="all categories, if the counts leave some out")
     add("--output", metavar="FILE", help="also save the predictions, as JSON")
 
@@ -177,7 +215,7 @@ def _decide(commands: Any) -> None:
         action="extend",
         help=f"one or more of: {', '.join(DECISION_RULES)}, all (default maximal)",
     )
-    add("--optimism", help="for hurwicz: the weight of the upper expectation")
+    add("--optimism", type=share, help="for hurwicz: the weight of the upper expectation")
     _reading_options(parser)
 
 
@@ -206,6 +244,7 @@ def _reading_options(parser: argparse.ArgumentParser) -> None:
     add("--kind", type=name, choices=KINDS, help="what the file holds, if its header does not say")
     add("--source", action="append", help="use only this source of the file")
     add("--assume", metavar="CONDITION", help='restrict the symbols, as "0 <= e <= 1/4"')
+    add("--set", action="append", metavar="NAME=VALUE", help="put in a value for a symbol")
     add("--order", choices=("binary", "size"), help="the order of a bare vector of 2^K numbers")
     add("--default", metavar="VALUE", help="the value of events that a set function leaves out")
     add("--normalize", action="store_true", default=None, help="rescale masses to a total of 1")

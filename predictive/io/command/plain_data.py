@@ -11,7 +11,8 @@ from typing import Any
 import sympy
 
 from belief.frame import Frame
-from belief.io.tables.printers import SourcePrinter, label_text
+from belief.io.label_text import label_text
+from belief.io.tables.printers import SourcePrinter
 
 
 def as_json(data: Any) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -14,6 +13,7 @@ import predictive
 from belief.errors import CredalkitError, InputError, brief
 from belief.io.plots import save_plot
 from belief.io.tables import table
+from predictive.io.command.messages import in_options
 from predictive.io.command.parser import Status
 from predictive.io.command.plain_data import as_json
 
@@ -49,16 +49,6 @@ def execute(options: Namespace) -> int:
 def tabulated(subject: Any, format: str, options: Namespace) -> str:
     """One table, with the precision that the options ask for."""
     return str(table(subject, format, exact=options.exact, digits=options.digits))
-
-
-def in_options(message: str) -> str:
-    """A message whose remedies name the command's options in place of Python's keywords."""
-    message = re.sub(r"`with \w+\.limits\((\w+)=\.\.\.\)`", r"--limit \1=VALUE", message)
-    message = re.sub(r"`?\b(normalize|ordered)=True`?", r"--\1", message)
-    message = re.sub(r"`?\border='(\w+)'`?", r"--order \1", message)
-    return re.sub(
-        r"`?\b(frame|default|assume|kind|order|column|count)=(\.\.\.)?`?", r"--\1", message
-    )
 
 
 def _written(answer: Answer, options: Namespace) -> str:

@@ -26,6 +26,7 @@ def read_counts(
     *,
     column: Any = None,
     count: Any = None,
+    header: bool | None = None,
     frame: FrameLike | None = None,
     missing: Iterable[Any] | None = None,
     symbols: Symbols = (),
@@ -37,6 +38,7 @@ def read_counts(
     each row is one observation. `column` names the column of categories where there is a choice,
     or several for their combinations. A blank or `?` is a missing observation, as is anything in
     `missing`; `a|b` is one of those two. Give `frame` to include categories that were never seen.
+    `header` says whether the first line is a heading, where the file does not show it.
     A count may hold those symbols that `symbols` or the file declares. The cost is one pass.
 
     >>> import io, predictive
@@ -53,7 +55,7 @@ def read_counts(
         return from_data(source, column, count, frame, marks or [])
     text = read_text(source)
     if not text.is_json:
-        return from_sheet(Sheet(text, symbols), column, count, frame, marks)
+        return from_sheet(Sheet(text, symbols), column, count, header, frame, marks)
     document = parse_json(text)
     with text.at():
         if records.is_saved(document):

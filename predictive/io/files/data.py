@@ -9,15 +9,11 @@ from typing import Any
 
 from belief.errors import InputError, InputTypeError, brief
 from belief.frame import Frame
+from belief.io.files.labels import is_total
 from belief.io.files.sheets import key_of
 from predictive.counts import Counts, as_counts, is_missing
-from predictive.io.files.columns import COUNT_NAMES, choose
+from predictive.io.files.columns import COUNT_NAMES, UNCLEAR, Column, choose
 from predictive.io.files.tallies import joint_counts, stated_frames
-
-_UNCLEAR = (
-    "These numbers may be counts or observations. Pass count=True if each is how often its "
-    "label was seen, or count=False if each is one observation."
-)
 
 
 def from_data(
@@ -36,7 +32,7 @@ def from_data(
         raise InputTypeError(f"Give a path, an open text file or a table, not {brief(data)}.")
     values = list(data)
     if count is None and values and all(map(_is_number, values)):
-        raise InputError(_UNCLEAR)
+        raise InputError(UNCLEAR)
     if count:
         return as_counts(values, frame)
     marks = list(missing)
@@ -55,14 +51,14 @@ def _from_series(
     if count is None and series.dtype.kind in "iuf":
         is_tally = key_of(str(series.name)) in COUNT_NAMES or series.index.dtype.kind in "Ob"
         if not is_tally:
-            raise InputError(_UNCLEAR)
+            raise InputError(UNCLEAR)
         count = True
     if not count:
         return _tallied([series], None, frame, missing)
     index = series.index.to_frame(index=False)
     places = range(index.shape[1])
     if column is not None:
-        places = choose(list(index.columns), column, False, lambda *_: False)[0]  # type: ignore[assignment]
+        places = choose(list(index.columns), column, False, lambda _: Column(False, False))[0]  # type: ignore[assignment]
     return _tallied([index.iloc[:, place] for place in places], series, frame, missing)
 
 
@@ -78,15 +74,24 @@ def _from_table(
         header = [name or "" for name in table.index.names] + header
         columns = [index.iloc[:, place] for place in range(index.shape[1])] + columns
 
-    def could_be_tally(first: int, second: int) -> bool:
-        return columns[first].is_unique and columns[second].dtype.kind in "iu"
+    def look(place: int) -> Column:
+        return Column(columns[place].is_unique, columns[place].dtype.kind in "iu")
 
-    chosen, tally = choose(header, column, count, could_be_tally)
+    is_wide = len(table) == 1 < len(header) and all(c.dtype.kind in "iu" for c in columns)
+    if is_wide and not (is_tally or is_named) and column is None and count is None:
+        return _from_series(table.iloc[0], None, True, frame, missing)
+    chosen, tally = choose(header, column, count, look)
+    if not chosen:
+        return as_counts(table.iloc[:, tally].tolist(), frame)
     counts = None if tally is None else columns[tally]
     return _tallied([columns[place] for place in chosen], counts, frame, missing)
 
 
 def _tallied(columns: list[Any], counts: Any, frame: Frame | None, missing: Any) -> Counts:
+    last = columns[0].iloc[-1] if counts is not None and len(counts) > 1 else None
+    is_named_so = isinstance(last, str) and is_total(last) and last not in (frame or ())
+    if is_named_so and counts.dtype.kind in "iuf" and 2 * counts.iloc[-1] == counts.sum():
+        columns, counts = [column.iloc[:-1] for column in columns], counts.iloc[:-1]
     variables = [column.name for column in columns]
     values = [[_seen(value, missing) for value in column.tolist()] for column in columns]
     frames = []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from belief.io.files.formats import Exporter, Formats, Reader, has_header
@@ -14,7 +15,7 @@ from credal.credal_set import CredalSet
 from credal.io.files import formats
 from credal.io.files.assessments import assessments_text
 from predictive.counts import Counts
-from predictive.io.files.columns import COUNT_NAMES
+from predictive.io.files.columns import CATEGORY_NAMES, COUNT_NAMES
 from predictive.io.files.counts import counts_text, read_counts
 from predictive.io.files.models import CODECS
 
@@ -25,6 +26,10 @@ def _holds_counts(text: Text, sheet: Sheet | None) -> bool:
         return sheet is not None or text.is_json
     header = set(map(key_of, sheet.rows[sheet.start].cells))
     is_vector = header <= {"", *MASS_NAMES} - {"m"} or "order" in sheet.settings
+    last = sheet.rows[-1].cells[-1]
+    is_share = re.fullmatch(r"0[.,]\d+|\d+/\d+", last)
+    if is_share and not header & CATEGORY_NAMES:
+        return False
     return not (is_vector or header & (SET_NAMES - {"event"}))
 
 
