@@ -161,8 +161,8 @@ def expected_scores(
 
 
 def _looks_like_chances(frame: Frame) -> bool:
-    labels: list[Any] = list(frame)
-    numbers = [float(label) for label in labels if isinstance(label, Real) and abs(label) < 1]
+    reals: list[Any] = [label for label in frame if isinstance(label, Real)]
+    numbers = [float(label) for label in reals if abs(label) < 1]
     return len(numbers) == len(frame) and math.isclose(sum(numbers), 1, abs_tol=1e-6)
 
 

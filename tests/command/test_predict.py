@@ -71,6 +71,16 @@ def test_a_slow_method_runs_only_if_named(credalkit):
     )
 
 
+@pytest.mark.parametrize(
+    ("counts", "method"), [(range(30), "denoeux"), ([500_000, 300_000, 200_000], "prediction-im")]
+)
+def test_a_method_that_would_refuse_is_not_offered(credalkit, counts, method):
+    reason = credalkit("predict", *map(str, counts), "--json").data["skipped"][method]
+    assert "--limit" in reason
+    assert "--method" not in reason
+    assert credalkit("predict", *map(str, counts), "--method", method).code == 2
+
+
 def test_no_observations(credalkit):
     methods = credalkit("predict", "0", "0", "--json").data["methods"]
     assert methods.pop("bayes")["lower"] == ["1/2", "1/2"]
@@ -86,7 +96,16 @@ def test_missing_observations_go_to_the_idm_alone(credalkit):
     data = credalkit("predict", "a=3", "b=4", "?=1", "--json").data
     assert list(data["methods"]) == ["idm"]
     assert data["methods"]["idm"]["upper"] == ["3/5", "7/10"]
+    assert (data["n"], data["incomplete"]) == (8, [{"set": ["a", "b"], "count": 1}])
+    assert "included in n: 1." in credalkit("predict", "a=3", "b=4", "?=1").out
     assert credalkit("predict", "a=3", "b=4", "?=1", "--method", "bayes").code == 2
+
+
+@pytest.mark.parametrize("frame", [[], ["--frame", "a,b,c"]])
+def test_typed_sets_and_missing_observations_are_read_as_in_files(credalkit, frame):
+    data = credalkit("predict", "a=1", "b=2", "c=0", "a|b=3", "?=2", "--json", *frame).data
+    assert data["categories"] == ["a", "b", "c"]
+    assert data["methods"]["idm"]["upper"] == ["4/5", "9/10", "2/5"]
 
 
 @pytest.mark.parametrize(
@@ -94,11 +113,16 @@ def test_missing_observations_go_to_the_idm_alone(credalkit):
     [
         (["4", "-6"], "-6"),
         (["4", "2.5"], "2.5"),
+        (["1,000"], "thousands"),
         (["4", "nan"], "nan"),
         (["4", "six"], "six"),
         (["a=1", "a=2"], "repeated"),
         (["a=1", "2"], "no label"),
         (["4", "6", "--alpha", "1.5"], "alpha"),
+        ([*["1"] * 13, "--alpha", "1.5"], "alpha"),
+        (["4", "6", "--method", "npi", "--s", "-1"], "-1"),
+        (["a=4", "b=6", "?=1", "--epsilon", "2"], "epsilon"),
+        (["4", "6", "--method", "idm", "--prior", "flat"], "flat"),
         (["4", "6", "--s", "-1"], "-1"),
         (["4", "6", "--epsilon", "2"], "epsilon"),
         (["4", "6", "--prior", "flat"], "flat"),

@@ -11,21 +11,22 @@ from functools import partial
 from typing import Any
 
 import predictive
+from belief.display import short
 from belief.errors import InputError, LabelError, LimitError, brief
 from belief.frame import Frame
 from belief.io.files import parse_label
 from belief.io.tables.cells import Cell, Phrase, Table
 from belief.io.tables.models import notes_of, title_of
 from belief.io.tables.subjects import Request, as_table
-from predictive.counts import Counts
+from predictive.counts import Counts, is_missing
 from predictive.io.command import inputs
 from predictive.io.command.parser import DEFAULT_METHODS, OTHER_METHODS
-from predictive.io.command.running import Answer
+from predictive.io.command.running import Answer, in_options
 from predictive.methods.dempster_model.gibbs import dempster_gibbs_is_slow
+from predictive.methods.denoeux import denoeux_is_slow
 from predictive.methods.im import prediction_im_is_slow
 from predictive.prediction import Prediction
 
-QUICK_DENOEUX_CATEGORIES = 12
 METHODS = (*DEFAULT_METHODS, *OTHER_METHODS)
 _NUMERIC = re.compile(r"[-+\d.,/e\s]*\d[-+\d.,/e\s]*|[-+]?(nan|inf)", re.IGNORECASE)
 
@@ -38,15 +39,15 @@ def run(options: Namespace) -> Answer:
     predictions: dict[str, Prediction] = {}
     skipped: dict[str, str] = {}
     for method in chosen:
-        if method in asked:
-            predictions[method] = predictors[method](counts)
-        elif reason := _obstacle(method, counts, options):
-            skipped[method] = reason
-        else:
-            try:
+        try:
+            if method not in asked and (reason := _obstacle(method, counts, options)):
+                skipped[method] = reason
+            else:
                 predictions[method] = predictors[method](counts)
-            except LimitError as error:
-                skipped[method] = f"it is too large. {error}"
+        except LimitError as error:
+            if method in asked:
+                raise
+            skipped[method] = f"it is too large. {in_options(str(error))}"
     if options.output:
         saved = predictions[chosen[0]] if len(chosen) == len(predictions) == 1 else predictions
         inputs.write(saved, options.output, options.counts)
@@ -56,6 +57,10 @@ def run(options: Namespace) -> Answer:
         lambda: {
             "categories": list(counts.frame),
             "counts": [int(count) for count in counts.values],
+            "incomplete": [
+                {"set": list(counts.frame.labels_of(mask)), "count": int(count)}
+                for mask, count in counts.incomplete
+            ],
             "n": int(counts.total),
             "methods": {method: _data(made) for method, made in predictions.items()},
             "skipped": skipped,
@@ -64,16 +69,15 @@ def run(options: Namespace) -> Answer:
     )
 
 
-def _predictors(counts: Counts, options: Namespace) -> dict[str, Callable[[Counts], Prediction]]:
+def _predictors(counts: Counts, options: Namespace) -> dict[str, Callable[..., Prediction]]:
     level = {"alpha": options.alpha, "intervals": options.intervals}
     prior = options.prior.lower()
     if "," in prior or "=" in prior:
         prior = inputs.read_values(options.prior, counts.frame)
-    epsilon = 1 / (counts.total + 1) if options.epsilon is None else options.epsilon
-    return {
+    predictors: dict[str, Callable[..., Prediction]] = {
         "bayes": partial(predictive.bayes, prior=prior),
         "idm": partial(predictive.idm, s=options.s),
-        "vacuous-mixture": partial(predictive.vacuous_mixture, epsilon=epsilon),
+        "vacuous-mixture": partial(predictive.vacuous_mixture, epsilon=options.epsilon),
         "denoeux": partial(predictive.denoeux, ordered=options.ordered, **level),
         "prediction-im": predictive.prediction_im,
         "confidence-region": partial(predictive.confidence_region, **level),
@@ -83,6 +87,11 @@ def _predictors(counts: Counts, options: Namespace) -> dict[str, Callable[[Count
         "dempster-gibbs": partial(predictive.dempster_gibbs, rng=options.seed),
         "npi": predictive.npi,
     }
+    # A bad option is an error even if its method is left out, so try each on a small sample.
+    for method in ("idm", "vacuous-mixture", "confidence-region", "bayes"):
+        if method != "bayes" or isinstance(prior, str):
+            predictors[method]([1])
+    return predictors
 
 
 def _obstacle(method: str, counts: Counts, options: Namespace) -> str | None:
@@ -91,14 +100,12 @@ def _obstacle(method: str, counts: Counts, options: Namespace) -> str | None:
         return (
             None if method == "idm" else "it has no theory for missing or set-valued observations."
         )
-    if method == "denoeux":
-        is_slow = len(counts.frame) > QUICK_DENOEUX_CATEGORIES and not options.ordered
-    else:
-        estimates = {
-            "prediction-im": prediction_im_is_slow,
-            "dempster-gibbs": dempster_gibbs_is_slow,
-        }
-        is_slow = method in estimates and estimates[method](counts)  # type: ignore[operator]
+    estimates: dict[str, Callable[[Counts], bool]] = {
+        "denoeux": partial(denoeux_is_slow, ordered=options.ordered),
+        "prediction-im": prediction_im_is_slow,
+        "dempster-gibbs": dempster_gibbs_is_slow,
+    }
+    is_slow = method in estimates and estimates[method](counts)
     advice = f"it may take more than ten seconds on these counts. Use --method {method} to run it."
     return advice if is_slow else None
 
@@ -108,8 +115,7 @@ def _read_counts(options: Namespace) -> Counts:
     first = words[0]
     is_file = os.path.isfile(first) and not first.isdigit()
     if len(words) == 1 and (is_file or not ("=" in first or _NUMERIC.fullmatch(first))):
-        columns = {"column": options.column, "count": options.count}
-        counts = predictive.read_counts(inputs.source(first), frame=frame, **columns)
+        counts = inputs.read_count_file(first, options)
     else:
         counts = _typed_counts(words, frame)
     if counts.symbols:
@@ -119,6 +125,11 @@ def _read_counts(options: Namespace) -> Counts:
 
 def _typed_counts(words: list[str], frame: Frame | None) -> Counts:
     if len(words) == 1 and words[0].count("=") != 1:
+        if re.search(r"\d,0\d\d\b", words[0]):
+            raise InputError(
+                f"{brief(words[0])} seems to group thousands. Write 1000 for 1,000, "
+                "and put spaces between the counts."
+            )
         words = re.split(r"\s*,\s*" if "," in words[0] else r"\s+", words[0].strip())
     words = [word.removesuffix(",") for word in words]
     if not any("=" in word for word in words):
@@ -135,11 +146,16 @@ def _typed_counts(words: list[str], frame: Frame | None) -> Counts:
         if label in pairs:
             raise LabelError(f"The label {brief(label)} is repeated. Give each once.")
         pairs[label] = count
-    if frame is not None:
-        return Counts.from_pairs(
-            [(parse_label(x, frame), n) for x, n in pairs.items()], frame=frame
-        )
-    return Counts.from_pairs(pairs)
+    return Counts.from_pairs([(_observation(x, frame), n) for x, n in pairs.items()], frame=frame)
+
+
+def _observation(text: str, frame: Frame | None) -> Any:
+    """A label; or, as in a file, `a|b` for one of those two and `?` for a missing one."""
+    if frame is not None and text in frame:
+        return text
+    if "|" in text:
+        return frozenset(_observation(part.strip(), frame) for part in text.split("|"))
+    return text if frame is None or is_missing(text) else parse_label(text, frame)
 
 
 def _table(
@@ -149,10 +165,13 @@ def _table(
     omissions = [f"{method} was not run: {reason}" for method, reason in skipped.items()]
     if not named:
         return replace(as_table(counts, Request()), notes=omissions)
-    title = f"Probability of the next observation (n = {counts.total})"
+    title = f"Probability of the next observation (n = {short(counts.total)})"
     notes: list[Cell] = [
         Phrase(title_of(made), ": ", Phrase.join(" ", notes_of(made))) for made in named.values()
     ]
+    if counts.incomplete:
+        unsure = sum(count for _, count in counts.incomplete)
+        notes.insert(0, Phrase("Missing or set-valued observations, included in n: ", unsure, "."))
     notes += omissions
     wide = as_table(named, Request())
     rows = [[row[0], n, *row[1:]] for row, n in zip(wide.rows, counts.values, strict=True)]
