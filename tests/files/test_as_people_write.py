@@ -52,6 +52,7 @@ def test_counts(content):
         ("size\ncolour\nprice\ncolour", "line 1.*only once"),
         ("green\ntype\nred\nred", "line 1.*only once"),
         ("none\n1\n2\n2", "line 1.*only once"),
+        ("1\n,blue\n3red", "line 1.*only once"),
         ("<5\n6\n7\n7", "line 1.*only once"),
         ("# frame: green, red\ngren\nred", "line 2: Unknown label 'gren'"),
         ("red: 2\nblue: 1", "category and its count"),

@@ -77,7 +77,7 @@ def _is_heading(cell: str, others: set[str]) -> bool:
         return not (is_letter or is_digit or is_among_like)
     if cell.endswith(("?", ":")):
         return not any(other.endswith(cell[-1]) and other != "?" for other in others)
-    is_amount = key in _AMOUNTS or not cell[0].isalpha()
+    is_amount = key in _AMOUNTS or not cell[:1].isalpha()
     numbers = [other for other in others if other != "?" and other not in NO_VALUE]
     return bool(numbers) and not is_amount and all(map(is_number, numbers))
 
