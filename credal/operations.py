@@ -31,7 +31,8 @@ def intersection(*models: Subject) -> CredalSet:
 
     If there are none, `SureLossError` shows the bet. Stated conditional assessments are kept, and
     must not clash either. Intervals stay intervals; a model without constraints first lists its
-    facets. Symbols are accepted as in `CredalSet`.
+    facets, which say nothing given an event of lower probability zero. Symbols are accepted as in
+    `CredalSet`.
 
     >>> import credal
     >>> low = credal.CredalSet(["h", "t"], [credal.probability("h", lower=0.4)])

@@ -78,10 +78,12 @@ def attaining_chains(system: System, base: Layers) -> tuple[Vertices, ...] | int
 def _attaining_points(stated: Assessments, closed: Form) -> tuple[Vertices, ...] | int:
     chains, waiting = [], np.ones(len(stated.bounds), dtype=bool)
     gambles, scale = integers(stated.gambles)
-    largest = magnitude(gambles)
+    largest, ties = magnitude(gambles), np.random.default_rng(0)
     for row in progress(range(len(waiting)), "Attaining the bounds"):
         if waiting[row]:
-            point = closed.minimizer(stated.gambles.take(row))
+            # Only the order counts. Breaking its ties anew each time attains more of the bounds.
+            order = np.lexsort([ties.permutation(closed.size), gambles[row] != gambles[row].min()])
+            point = closed.minimizer(ScaledArray(order.argsort()))
             shares, whole = integers(point)
             means = ScaledArray(product(gambles, shares, largest), scale * whole)
             waiting &= (means - stated.bounds).nonzero()

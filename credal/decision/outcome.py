@@ -65,8 +65,7 @@ class Decision(Displayed):
         graph = networkx.DiGraph(rule=self.rule)
         graph.add_nodes_from((name, {"optimal": name not in self.rejected}) for name in self.acts)
         for loser, rejection in self.rejected.items():
-            for winner in self.problem.acts:
-                margin = self.margin(winner, loser)
+            for winner, margin in zip(self.problem.acts, self._margins(loser), strict=True):
                 wins = self.problem.exceeds(margin)
                 if wins is None:
                     raise undecided(loser, winner, margin)
@@ -76,6 +75,12 @@ class Decision(Displayed):
                 for winner, weight in rejection.winners.items():
                     graph.add_edge(winner, loser, margin=rejection.margin, weight=weight)
         return graph
+
+    def _margins(self, loser: Hashable) -> list[sympy.Expr]:
+        problem = self.problem
+        if problem.form and self.margin == problem.advantage:
+            return problem.form.lower_expectations(problem.rewards - problem.acts[loser]).values()
+        return [self.margin(winner, loser) for winner in problem.acts]
 
     def __repr__(self) -> str:
         kept = [str(name) for name in self.optimal]

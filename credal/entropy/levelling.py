@@ -83,6 +83,8 @@ def _split_by_cut(
     masks = focal.masks
     here = ((masks & (served | group)) == masks) & ((masks & group) != 0)
     total = int(weights[here].sum())
+    if group.bit_count() == 1:
+        return total, 0
     network = networkx.DiGraph()
     network.add_node("masses")
     network.add_edges_from(((place, "even") for place in positions(group)), capacity=total)

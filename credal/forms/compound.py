@@ -15,11 +15,12 @@ import sympy
 
 from belief.arithmetic.scaled import ScaledArray
 from belief.frame import Frame
-from belief.masks import from_membership, mask_array, membership, positions
+from belief.masks import check_table, from_membership, mask_array, membership, positions
+from belief.progress import progress
 from credal.forms.core import Core
 from credal.forms.form import Form, Values
 from credal.forms.product import choices_of_vertices
-from credal.vertices import Point, Vertices, check_vertex_count
+from credal.vertices import ROWS_AT_ONCE, Point, Vertices, check_vertex_count, stacked
 
 TABLE_LABELS = 12
 
@@ -69,6 +70,22 @@ class Compound(Form):
         pairs = zip(self.parts, self.targets, strict=True)
         means = [part.lower_expectation(gamble.take(target)) for part, target in pairs]
         return self.weights.lower_expectation(ScaledArray.of(means))
+
+    def lower_expectations(self, gambles: ScaledArray) -> ScaledArray:
+        pairs = zip(self.parts, self.targets, strict=True)
+        means = [part.lower_expectations(gambles.take(np.s_[:, target])) for part, target in pairs]
+        return self.weights.lower_expectations(stacked(means).rearranged(np.transpose))
+
+    def lower_table(self) -> ScaledArray:
+        if not self.is_rational:
+            return super().lower_table()
+        check_table(self.size, objects=True)
+        values = []
+        for start in progress(range(0, 1 << self.size, ROWS_AT_ONCE), "Lower probabilities"):
+            masks = np.arange(start, min(start + ROWS_AT_ONCE, 1 << self.size))
+            events = ScaledArray(membership(masks, self.size).astype(np.int64))
+            values += self.lower_expectations(events).values()
+        return ScaledArray.of(values)
 
     def minimizer(self, gamble: ScaledArray) -> ScaledArray:
         points = [

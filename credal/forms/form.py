@@ -128,8 +128,9 @@ class Form(ABC):
     def lower_table(self) -> ScaledArray:
         """The lower probability of every event."""
         check_table(self.size, objects=True)
-        masks = progress(range(1, self.frame.full), "Lower probabilities")
-        return ScaledArray.of([0, *map(self.lower_probability, masks), 1])
+        masks, places = np.unique(np.arange(1 << self.size) & self.possible, return_inverse=True)
+        inner = progress(masks[1:-1].tolist(), "Lower probabilities")
+        return ScaledArray.of([0, *map(self.lower_probability, inner), 1]).take(places)
 
     def greedy_point(self, order: Sequence[int]) -> ScaledArray:
         """Give each label in turn as much as is left for it: a vertex, if `two_monotone`."""

@@ -13,6 +13,7 @@ _OPTIONS = {
     "presolve": "off",
     "solver": "simplex",
     "simplex_strategy": 0,  # primal pivots when only the objective has changed, else dual
+    "simplex_dual_edge_weight_strategy": 1,  # Devex, whose weights cost less on dense rows
     "simplex_scale_strategy": 0,  # the rows arrive scaled
 }
 

@@ -94,6 +94,18 @@ def _necessity(frame: Frame, generator: np.random.Generator) -> Capacity:
     return belief.random_consonant(frame, denominator=total, rng=generator).to_capacity()
 
 
+def _possibility(frame: Frame, generator: np.random.Generator) -> Capacity:
+    return _conjugate(_necessity(frame, generator))
+
+
+def _zero_one_possibilities(frame: Frame) -> list[Capacity]:
+    return list(map(_conjugate, _unanimities(frame)))
+
+
+def _conjugate(capacity: Capacity) -> Capacity:
+    return Capacity.unchecked(capacity.frame, belief.conjugate(capacity).table)
+
+
 def _near_boundary(
     frame: Frame, generator: np.random.Generator, contains: Callable[[Capacity], object]
 ) -> Capacity:
@@ -129,6 +141,9 @@ _NAMED = {
             "belief function", belief.check_belief_function, _belief_function, _unanimities
         ),
         CapacityClass("necessity measure", belief.check_necessity, _necessity, _unanimities),
+        CapacityClass(
+            "possibility measure", belief.check_possibility, _possibility, _zero_one_possibilities
+        ),
         CapacityClass("precise", _is_precise, partial(_envelope, most=1), _point_masses),
     )
 }

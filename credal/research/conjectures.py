@@ -75,10 +75,10 @@ def find_counterexample(
 
     `conjecture` takes `arity` capacities on the labels 0, 1, ... and returns a bool or a `Verdict`.
     `among` is "capacity", "avoids sure loss", "coherent", "2-monotone" (or another k), "belief
-    function", "necessity measure" or "precise". For each of the `sizes`, smallest first, it tries
-    the extreme members (up to four labels; for "avoids sure loss", those with values 0 and 1), and
-    then `trials` random ones. A failure is rounded to the coarsest grid on which it is still a
-    member that fails.
+    function", "necessity measure", "possibility measure" or "precise". For each of the `sizes`,
+    smallest first, it tries the extreme members (up to four labels; for "avoids sure loss", those
+    with values 0 and 1), and then `trials` random ones. A failure is rounded to the coarsest grid
+    on which it is still a member that fails.
 
     >>> import belief, credal
     >>> search = credal.find_counterexample(belief.check_belief_function, among="2-monotone")

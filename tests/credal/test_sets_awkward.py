@@ -131,6 +131,13 @@ def test_decisions_under_every_kind_of_set(kind, effort):
             assert sum(why.winners.values()) == 1 and min(mixed - means[act]) == why.margin > 0
 
 
+def test_a_conjecture_about_possibility_measures():
+    among = {"among": "possibility measure", "trials": 5}
+    assert not credal.find_counterexample(belief.check_possibility, **among)
+    found = credal.find_counterexample(belief.check_2_monotone, **among)
+    assert found.counterexample.to_array(order="size") == [0, 1, 1, 1]
+
+
 def test_rules_with_unrelated_denominators(effort):
     for seed in range(2 * effort):
         rng = random.Random(seed)
