@@ -95,9 +95,11 @@ class Vertices(Displayed, Frozen, Sequence[Point]):
             rows, bottoms = self.numerators[run], self.denominators[run]
             if (bottoms == bottoms[0]).all():
                 values = ScaledArray(rows, int(bottoms[0])).values()
-                yield from zip(*[iter(values)] * rows.shape[1], strict=True)
             else:
-                yield from map(self.__getitem__, range(start, start + len(rows)))
+                common = np.gcd(rows, bottoms[:, None])
+                parts = ((part // common).ravel().tolist() for part in (rows, bottoms[:, None]))
+                values = list(map(sympy.Rational.from_coprime_ints, *parts))
+            yield from zip(*[iter(values)] * rows.shape[1], strict=True)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Vertices | list | tuple):
