@@ -12,6 +12,7 @@ import sympy
 from belief.arithmetic import signs
 from belief.arithmetic.reading import Number, number
 from belief.arithmetic.scaled import ScaledArray
+from belief.arithmetic.signs.constants import exact_rule
 from belief.capacity import Capacity
 from belief.display import short
 from belief.errors import InputError, UndecidedError, brief
@@ -175,4 +176,4 @@ def _symbols_in(setting: Any) -> frozenset[sympy.Symbol]:
 def _put_in(setting: Any, values: Mapping[sympy.Symbol, sympy.Expr]) -> Any:
     if isinstance(setting, tuple):
         return tuple(_put_in(part, values) for part in setting)
-    return setting.xreplace(values) if isinstance(setting, sympy.Basic) else setting
+    return setting.xreplace(exact_rule(setting, values)) if _symbols_in(setting) else setting

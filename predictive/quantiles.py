@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import threading
 from functools import lru_cache
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
-_PRECISION_LOCK = threading.Lock()  # FLINT has one working precision for all threads
+from belief.arithmetic.precision import working_precision
+
 _CHI_SQUARED_BITS = 112
 _SUM_BITS = 64
 _LAST_STEP = 2.0**-44  # what is left after it is far less, and 1e-12 is promised
@@ -22,7 +22,7 @@ def chi_squared_above(degrees: int, tail: fmpq) -> fmpq:
     def is_above(point: fmpq) -> bool:
         # Many degrees of freedom can cost digits. A comparison that stays open counts as False.
         for precision in (bits << doublings for doublings in range(12)):
-            with _PRECISION_LOCK, ctx.workprec(precision):
+            with working_precision(precision):
                 excess = arb(point / 2).gamma_upper(fmpq(degrees, 2), regularized=1) - tail
             if excess < 0 or excess > 0:
                 break
@@ -46,7 +46,7 @@ def binomial_below(hits: int, draws: int, tail: fmpq, grid: int) -> int:
     """
     if not hits:
         return 0
-    with _PRECISION_LOCK, ctx.workprec(160 + 2 * draws.bit_length()):
+    with working_precision(160 + 2 * draws.bit_length()):
         misses, target = draws - hits, arb(tail).log()
         ways = arb(draws + 1).lgamma() - arb(hits + 1).lgamma() - arb(misses + 1).lgamma()
         log_p = _start(hits, misses, target).log().mid()

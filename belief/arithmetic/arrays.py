@@ -12,7 +12,7 @@ from flint import fmpq
 
 from belief.arithmetic import signs
 from belief.arithmetic.float_arrays import decimals
-from belief.arithmetic.floats import SHORT_DECIMAL_DIGITS
+from belief.arithmetic.floats import SHORT_DECIMAL_DIGITS, is_short
 from belief.arithmetic.reading import Number, read_number
 from belief.arithmetic.scaled import INT64_MAX, ScaledArray
 from belief.arithmetic.wide import multiples
@@ -59,10 +59,14 @@ def rounding_allowance(values: list[Any] | np.ndarray) -> float:
     steps = [float(np.finfo(t).eps) for t in types if issubclass(t, float | np.floating)]
     if not steps:
         return 0.0
-    with np.errstate(over="ignore"):
-        if (floats.astype(np.float32) == floats).all():  # single precision, widened on the way
-            steps.append(float(np.finfo(np.float32).eps))
-    return max(steps) * (2 + math.sqrt(len(floats)))
+    if all(map(is_short, map(float, floats))):
+        if not all(issubclass(t, int | float | np.number) for t in types):
+            return 0.0  # short decimals among exact numbers are exact too
+    else:
+        with np.errstate(over="ignore"):
+            if (floats.astype(np.float32) == floats).all():  # single precision, widened on the way
+                steps.append(float(np.finfo(np.float32).eps))
+    return max(*steps, math.ulp(1)) * (2 + math.sqrt(len(floats)))
 
 
 def as_distribution(

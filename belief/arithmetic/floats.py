@@ -25,6 +25,11 @@ def float_ratio(value: float) -> tuple[int, int]:
     return (digits, 10**places) if places > 0 else (digits * 10**-places, 1)
 
 
+def is_short(value: float) -> bool:
+    """Whether it prints with so few digits that it was written, and not left by rounding."""
+    return float(f"{value:.{SHORT_DECIMAL_DIGITS}g}") == value
+
+
 def _may_be_a_small_fraction(value: float) -> bool:
     """A quick screen, which never misses one.
 

@@ -57,6 +57,8 @@ def read_number(value: Any) -> Exact:
         return int(value)
     if isinstance(value, Rational):
         return fmpq(int(value.numerator), int(value.denominator))
+    if isinstance(value, np.longdouble) and float(value) == value:  # a double, widened
+        return read_number(float(value))
     if isinstance(value, np.floating):
         return _read_text(np.format_float_scientific(value, trim="-"))  # whatever the print options
     raise InputTypeError(f"{brief(value)} is not a number. {_FORMS}")
@@ -119,10 +121,13 @@ def read_substitution(
 
 def replace(expression: sympy.Expr, values: Mapping[sympy.Symbol, sympy.Expr]) -> sympy.Expr:
     """`expression` with all of `values` put in at once; an undefined result is an error."""
+    from belief.arithmetic.signs.constants import exact_rule  # late, as `signs` imports this file
+
+    given, values = dict(values), exact_rule(expression, values)
     try:
         return number(expression.xreplace(values))
     except (ValueError, TypeError) as error:
-        raise NumberError(f"{brief(expression)} has no real value at {dict(values)}.") from error
+        raise NumberError(f"{brief(expression)} has no real value at {brief(given)}.") from error
 
 
 def exact_floats(expression: sympy.Basic) -> sympy.Basic:

@@ -16,8 +16,10 @@ import numpy as np
 import sympy
 
 from belief.arithmetic import signs
+from belief.arithmetic.floats import LARGEST_GUESSED_DENOMINATOR, is_short
 from belief.arithmetic.reading import Number, exact_floats, number, read_number, replace
 from belief.arithmetic.scaled import Kind, ScaledArray, concatenate, value_of
+from belief.arithmetic.signs.constants import exact_rule
 from belief.capacity import Capacity
 from belief.errors import InputError, InputTypeError, NumberError, brief
 from belief.evidence.sources import read_by_label, read_probabilities, read_proportions
@@ -98,8 +100,8 @@ def distortion(
     """The capacity `function(P(A))`, valid where that is normalised and monotone.
 
     `function` gets each distinct probability as a sympy number or expression, and may return
-    symbols. Floats in its formula mean their decimals, so `p**0.5` is the exact square root. Use
-    sympy's functions in it: those of `math` return rounded floats. It costs 2^K steps.
+    symbols. Floats in its formula mean their decimals, so `p**0.5` is the exact square root. A
+    rounded result, such as those of `math`, is refused. It costs 2^K steps.
 
     >>> from sympy import Symbol
     >>> from belief import check_2_monotone, distortion
@@ -121,7 +123,14 @@ def _distorted(function: Callable[[sympy.Expr], Number], p: sympy.Expr) -> sympy
     try:
         if isinstance(value, sympy.Expr) and value.has(sympy.Float):
             return _unrounded(function, p, value)
-        return number(value)
+        exact = number(value)
+        is_guessed = isinstance(value, float | np.floating) and not is_short(float(value))
+        if is_guessed and exact.q > LARGEST_GUESSED_DENOMINATOR:
+            raise NumberError(
+                f"Its value {value} is rounded. Use sympy's functions, not those of math or numpy, "
+                "or return `belief.number(value)` to take the decimals as exact."
+            )
+        return exact
     except NumberError as error:
         raise NumberError(f"The distortion fails at p = {brief(p)}. {error}") from None
 
@@ -145,7 +154,9 @@ def _is_rounding(exact: sympy.Expr, rounded: sympy.Expr) -> bool:
     """Whether two values agree to a float's accuracy, with any symbols at an arbitrary point."""
     symbols = sorted(exact.free_symbols | rounded.free_symbols, key=str)
     point = {symbol: sympy.Rational(7, 17 + place) for place, symbol in enumerate(symbols)}
-    first, second = (complex(value.xreplace(point)) for value in (exact, rounded))
+    first, second = (
+        complex(value.xreplace(exact_rule(value, point))) for value in (exact, rounded)
+    )
     return cmath.isclose(first, second, abs_tol=1e-12)
 
 

@@ -11,6 +11,8 @@ import flint
 import sympy
 from flint import fmpq, fmpq_poly
 
+from belief.arithmetic.precision import working_precision
+
 
 class OutOfScopeError(Exception):
     """The walk does not cover these parameters or functions."""
@@ -82,14 +84,14 @@ def _refined(ball: Callable[[int], flint.arb]) -> int:
     """The sign of a number that is known not to be zero."""
     bits, found = 64, 0
     while not found:
-        with flint.ctx.workprec(bits):
+        with working_precision(bits):
             bits, found = 2 * bits, _sign(ball(bits))
     return found
 
 
 @lru_cache(maxsize=1 << 14)
 def _balls(coefficients: tuple[int, ...], bits: int) -> list[flint.arb]:
-    with flint.ctx.workprec(bits):
+    with working_precision(bits):
         if len(coefficients) == 2:
             return [flint.arb(fmpq(-coefficients[0], coefficients[1]))]
         roots = flint.fmpz_poly(list(coefficients)).complex_roots()

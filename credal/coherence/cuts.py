@@ -15,7 +15,7 @@ import sympy
 from flint import fmpq
 
 from belief.arithmetic import signs
-from belief.arithmetic.reading import to_sympy
+from belief.arithmetic.reading import replace, to_sympy
 from belief.arithmetic.scaled import ScaledArray
 from belief.progress import progress
 from credal.assessments import Assessments
@@ -77,7 +77,7 @@ class Cuts:
     def witness(self, at: Mapping[sympy.Symbol, sympy.Expr]) -> LosingBet | Improvement | None:
         """What goes wrong at values of the parameters where the property fails."""
         pairs = zip(self.cuts, self.gaps, strict=True)
-        failing = [cut for cut, gap in pairs if signs.sign(gap.xreplace(at)) == -1]
+        failing = [cut for cut, gap in pairs if signs.sign(replace(gap, at)) == -1]
         if not failing:
             return None
         cut = max(failing, key=lambda cut: min(cut.values()) > 0)

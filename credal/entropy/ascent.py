@@ -7,8 +7,9 @@ then made exact, and Gibbs's inequality bounds every entropy by the upper expect
 from __future__ import annotations
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
+from belief.arithmetic.precision import working_precision
 from belief.arithmetic.scaled import ScaledArray, concatenate
 from credal.forms.form import Form, integers
 
@@ -70,7 +71,7 @@ def _mixture(points: list[ScaledArray], shares: list[int]) -> ScaledArray:
 
 def _gap(form: Form, point: ScaledArray) -> tuple[fmpq, ScaledArray]:
     """A bound on the entropy left to gain, and the point of the set that promises the most."""
-    with ctx.workprec(2 * BITS):
+    with working_precision(2 * BITS):
         logs = [
             arb(fmpq(top, point.denominator)).log() if top else arb(0) for top in point.numerators
         ]

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import sympy
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
+from belief.arithmetic.precision import working_precision
 from belief.arithmetic.reading import Number, to_sympy
 from belief.arithmetic.scaled import ScaledArray
 from belief.display import Displayed
@@ -107,7 +108,7 @@ def _least(vertices: Vertices) -> tuple[ScaledArray, fmpq]:
     )
     close = tops[rough <= rough.min() + FLOAT_MARGIN].tolist()
     shapes = {tuple(sorted(row)): row for row in close[::-1]}
-    with ctx.workprec(256 + 4 * max(map(sum, shapes)).bit_length()):
+    with working_precision(256 + 4 * max(map(sum, shapes)).bit_length()):
         balls = {shape: _ball(shape) for shape in shapes}
         best = min(balls, key=lambda shape: balls[shape].upper())
         rivals = [shape for shape in balls if not balls[shape] > balls[best]]

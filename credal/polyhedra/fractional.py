@@ -10,6 +10,7 @@ from flint import fmpq
 from sympy.logic.boolalg import Boolean
 
 from belief.arithmetic import signs
+from belief.arithmetic.reading import replace
 from belief.errors import UndecidedError
 from credal.polyhedra.basis import Basis
 from credal.polyhedra.certificates import Optimal
@@ -37,7 +38,7 @@ def minimum_ratio(
     pieces, regions = defaultdict(list), []  # type: dict[sympy.Expr, list[Boolean]], list[Boolean]
     while not (found := signs.decide(sympy.Or(*regions), assume, symbols)).holds:
         PROGRAMS.check(len(regions), "A conditional bound for all values of the symbols", REMEDY)
-        bounds = [bound.xreplace(found.counterexample or {}) for bound in program.bounds]
+        bounds = [replace(bound, found.counterexample or {}) for bound in program.bounds]
         if found.counterexample is None or not all(bound.is_Rational for bound in bounds):
             raise UndecidedError(
                 "A conditional bound needs constraints that are linear in the symbols, with "

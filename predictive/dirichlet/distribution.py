@@ -37,8 +37,7 @@ def cdf(family: BetaFamily, x: sympy.Expr, exact: bool) -> Bounds:
         )
         return Bounds(sympy.Integer(int(sure)), sympy.Integer(int(possible)))
     if family.is_bent or not exact:
-        (point,) = floats([x], "the distribution function")
-        return Bounds(*map(sympy.Float, _float_range(family, partial(_float_cdf, x=point))))
+        return Bounds(*map(sympy.Float, _float_range(family, _float_cdf_at(x))))
     return Bounds(_exact_cdf(greatest, x), _exact_cdf(least, x))
 
 
@@ -72,7 +71,7 @@ def equal_tailed_interval(family: BetaFamily, tail: float) -> Bounds:
 
     lower = _float_range(family, partial(quantile, lambda a, b, x: betainc(a, b, x) - tail))[0]
     upper = _float_range(family, partial(quantile, lambda a, b, x: betaincc(a, b, x) - tail))[1]
-    return Bounds(sympy.Float(lower), sympy.Float(upper))
+    return _outward(family, lower, upper)
 
 
 def likelihood_interval(family: BetaFamily, tail: float) -> Bounds:
@@ -113,7 +112,14 @@ def likelihood_interval(family: BetaFamily, tail: float) -> Bounds:
     while outside(deepest) > 0:
         deepest *= 2
     drop = root(outside, 0, deepest) if outside(0) > 0 else 0
-    return Bounds(*map(sympy.Float, sorted([lower_end(hits, drop), 1 - lower_end(n - hits, drop)])))
+    return _outward(family, *sorted([lower_end(hits, drop), 1 - lower_end(n - hits, drop)]))
+
+
+def _outward(family: BetaFamily, lower: float, upper: float) -> Bounds:
+    """The interval, two floats wider: next to 0 or 1, one such step can hold most of the mass."""
+    for _ in range(0 if _is_point_mass(family) else 2):
+        lower, upper = math.nextafter(lower, 0), math.nextafter(upper, 1)
+    return Bounds(sympy.Float(lower), sympy.Float(upper))
 
 
 def _is_point_mass(family: BetaFamily) -> bool:
@@ -150,6 +156,16 @@ def _float_cdf(a: float, b: float, x: float) -> float:
     return float(betainc(a, b, x)) if a and b else float(not a)
 
 
+def _float_cdf_at(x: sympy.Expr) -> Callable[[float, float], float]:
+    """`_float_cdf`, measured from the nearer end: close to 1, a float loses the distance."""
+    from scipy.special import betaincc
+
+    point, rest = floats([x, 1 - x], "the distribution function")
+    if point <= rest:
+        return partial(_float_cdf, x=point)
+    return lambda a, b: float(betaincc(b, a, rest)) if a and b else float(not a)
+
+
 def _exact_cdf(shape: Shape, x: sympy.Expr) -> sympy.Expr:
     """With a whole b it is `x^a` times the first b terms of the series of `x^-a` in `1 - x`."""
     a, b = shape
@@ -157,7 +173,7 @@ def _exact_cdf(shape: Shape, x: sympy.Expr) -> sympy.Expr:
         return 1 - _exact_cdf((b, a), 1 - x)
     if not b.is_Integer:
         if a.is_number and b.is_number and x.is_number:
-            return sympy.Float(_float_cdf(float(a), float(b), float(x)))
+            return sympy.Float(_float_cdf_at(x)(*floats(shape, "the distribution function")))
         return sympy.betainc_regularized(a, b, 0, x)
     check_powers([x], [a + b], USE_FLOATS)
     if not (a.is_Rational and x.is_Rational):
@@ -193,8 +209,8 @@ def _density(shape: Shape, x: sympy.Expr, exact: bool) -> sympy.Expr:
     if exact and not (a.is_Float or b.is_Float):
         return density_of([a, b], [x, 1 - x], USE_FLOATS)
     with mpmath.workdps(50):
-        first, second, point = (mpmath.mpf(sympy.N(value, 50)) for value in (a, b, x))
-        value = point ** (first - 1) * (1 - point) ** (second - 1) / mpmath.beta(first, second)
+        first, second, point, rest = (mpmath.mpf(sympy.N(value, 50)) for value in (a, b, x, 1 - x))
+        value = point ** (first - 1) * rest ** (second - 1) / mpmath.beta(first, second)
         return sympy.Float(value, 15)
 
 
@@ -205,12 +221,13 @@ def _density_peaks(family: BetaFamily, x: sympy.Expr) -> list[Shape]:
     start, end = family.ends(family.s.upper)
     if family.is_bent:
         start = family.ends(family.s.lower)[0]
-    a, b, _, _, point = floats([*start, *end, x], "the density")
+    a, b, _, _, point, rest = floats([*start, *end, x, 1 - x], "the density")
+    sides = np.log([point, rest])
     steps = float(end[0] - start[0]), float(end[1] - start[1])
 
     def slope(way: float) -> float:
         now = [max(first + way * step, 1e-300) for first, step in zip((a, b), steps, strict=True)]
-        logs = np.array([math.log(point), math.log1p(-point)]) - digamma(now) + digamma(sum(now))
+        logs = sides - digamma(now) + digamma(sum(now))
         return float(np.dot(steps, logs))
 
     if slope(0) <= 0 or slope(1) >= 0:

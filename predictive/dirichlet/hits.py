@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 import sympy
-from flint import ctx, fmpq, fmpz
+from flint import fmpq, fmpz
 
+from belief.arithmetic.precision import working_precision
 from belief.arithmetic.reading import read_whole, to_sympy
 from belief.budget import Limit
 from belief.errors import InputError, InputTypeError, brief
@@ -83,7 +84,7 @@ def _contenders(
 ) -> tuple[list[Shape], list[Shape]]:
     """The laws that ball arithmetic cannot rule out as the least, and as the greatest."""
     balls = {}
-    with ctx.workprec(_BITS):
+    with working_precision(_BITS):
         for shape in dict.fromkeys(shapes):
             top, bottom = _fraction(ball(shape[0]), ball(shape[1]), draws, hits)
             balls[shape] = top / bottom

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache, reduce
 
 import flint
 import sympy
 from flint import arb
 
+from belief.arithmetic.precision import working_precision
 from belief.arithmetic.signs.claims import (
     NEGATIVE,
     POSITIVE,
@@ -21,6 +23,7 @@ from belief.arithmetic.signs.claims import (
     parse,
     sign_bit,
 )
+from belief.arithmetic.signs.logarithms import split_logarithms
 from belief.arithmetic.signs.roots import defining_polynomial, to_fmpq
 from belief.budget import Limit
 
@@ -36,6 +39,7 @@ _CONSTANTS = {
     sympy.EulerGamma: arb.const_euler,
     sympy.Catalan: arb.const_catalan,
 }
+_CASES = sympy.Piecewise, sympy.Max, sympy.Min, sympy.Abs, sympy.sign, sympy.floor, sympy.ceiling
 _NAMES = "exp log sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc gamma"
 _FUNCTIONS = {getattr(sympy, name): getattr(arb, name) for name in _NAMES.split()} | {
     sympy.loggamma: arb.lgamma,
@@ -100,6 +104,20 @@ def value_at(value: sympy.Expr, point: Point) -> sympy.Expr:
     return _applied(value.func, [value_at(part, point) for part in value.args])
 
 
+def exact_rule(expression: sympy.Basic, values: Point) -> dict[sympy.Basic, sympy.Expr]:
+    """What `xreplace` needs to put in `values`, where sympy alone would go wrong.
+
+    It would replace the variable inside a `CRootOf`, and settle cases by a few hundred digits.
+    """
+    rule = {root: root for root in expression.atoms(sympy.CRootOf)}
+    numbers = {symbol for symbol, value in values.items() if value.is_number}
+    for case in expression.atoms(*_CASES):
+        if case.free_symbols <= numbers:
+            with suppress(UnknownError, UndefinedError):
+                rule[case] = value_at(case, values)
+    return {**values, **rule}
+
+
 def _applied(function: type, parts: list[sympy.Expr]) -> sympy.Expr:
     first = parts[0]
     if function in (sympy.Max, sympy.Min):
@@ -153,7 +171,7 @@ def constant_sign(value: sympy.Expr) -> int:
 def _irrational_sign(value: sympy.Expr, most_bits: float) -> int:
     bits, gap = 64, None
     while bits <= most_bits:
-        with flint.ctx.workprec(bits):
+        with working_precision(bits):
             ball = _ball(value)
             if ball > 0 or ball < 0:
                 return sign_bit(ball)
@@ -163,7 +181,7 @@ def _irrational_sign(value: sympy.Expr, most_bits: float) -> int:
                 return ZERO
         is_far = gap is None or gap > _TRANSCENDENTAL_BITS
         if bits == 256 and is_far and _is_quick_to_expand(value):
-            plain = sympy.expand(sympy.expand_log(value, factor=True))
+            plain = sympy.expand(split_logarithms(value))
             if plain.is_Rational:
                 return sign_bit(plain.p)
         if gap is None and bits >= _TRANSCENDENTAL_BITS:
@@ -190,7 +208,7 @@ def _expanded_terms(value: sympy.Basic) -> int:
 
 def finite_ball(value: sympy.Expr, bits: int = 128) -> arb:
     """A ball around a constant that `value_at` gave. Raises `UnknownError`."""
-    with flint.ctx.workprec(bits):
+    with working_precision(bits):
         ball = _ball(value)
     if not ball.is_finite():
         raise UnknownError
@@ -217,7 +235,7 @@ def _ball(value: sympy.Expr) -> arb:
 
 @lru_cache(maxsize=256)
 def _root_ball(root: sympy.CRootOf, bits: int) -> arb:
-    with flint.ctx.workprec(bits):
+    with working_precision(bits):
         roots = defining_polynomial(root).numer().complex_roots()
         return sorted((z.real for z, _ in roots if z.imag.is_zero()), key=arb.mid)[root.index]
 

@@ -10,10 +10,10 @@ from collections import defaultdict
 from itertools import accumulate, pairwise
 from typing import Any
 
-import flint
 import sympy
 from flint import arb, arb_poly, fmpq
 
+from belief.arithmetic.precision import working_precision
 from belief.arithmetic.signs.claims import ZERO, UnknownError, sign_bit, symbols_of
 from belief.arithmetic.signs.constants import constant_sign
 from belief.arithmetic.signs.roots import Infinity, enclosure, to_fmpq, to_rational
@@ -74,7 +74,7 @@ def exponential_zeros(terms: Terms, low: Any, high: Any) -> list[fmpq]:
         last = min(last, int(enclosure(high)[1].ceil()))
     signs = {fmpq(n): _sign_at(terms, fmpq(n)) for n in range(first, last + 1)}
     waiting = list(pairwise(signs))
-    with flint.ctx.workprec(_BITS):
+    with working_precision(_BITS):
         logs = [(arb(base / terms[0][0]).log(), arb(c)) for base, c in terms]
         while waiting:
             a, b = waiting.pop()
@@ -106,7 +106,7 @@ def _last_zero(terms: Terms) -> int:
 
 
 def _sign_at(terms: Terms, point: fmpq) -> int:
-    with flint.ctx.workprec(_BITS):
+    with working_precision(_BITS):
         ball = sum((arb(base) ** arb(point) * c for base, c in terms), arb(0))
     if ball > 0 or ball < 0:
         return sign_bit(ball)

@@ -67,6 +67,7 @@ def smt_point(formula: Formula, size: int, integers: Collection[int]) -> list[An
         solver = z3.Tactic("qfnra-nlsat", context).solver()
     solver.set("rlimit", max(1, int(min(SMT_STEPS.value, _LARGEST))))
     solver.set("timeout", max(1, int(min(1000 * SMT_SECONDS.value, _LARGEST))))
+    solver.set("ctrl_c", False)  # z3 would swallow the interrupt, and only answer "unknown"
     solver.add(translated(formula))
     answer = solver.check()
     if answer == z3.unsat:

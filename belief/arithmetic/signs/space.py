@@ -239,9 +239,8 @@ def _size(formula: Formula) -> tuple[int, int]:
 
 def _roundings(point: Point) -> Iterator[Point]:
     """Ever closer points with small denominators, and at last the point itself."""
-    close = {
-        symbol: Fraction(str(x if x.is_Rational else x.evalf(20))) for symbol, x in point.items()
-    }
+    near = {symbol: x if x.is_Rational else x.evalf(20) for symbol, x in point.items()}
+    close = {symbol: Fraction(sympy.Rational(x)) for symbol, x in near.items()}
     previous = None
     for most in _DENOMINATORS:
         rounded = {symbol: sympy.Rational(x.limit_denominator(most)) for symbol, x in close.items()}

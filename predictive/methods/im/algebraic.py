@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import sympy
-from flint import arb, arb_poly, ctx, fmpq_mat, fmpq_poly, fmpz_poly
+from flint import arb, arb_poly, fmpq_mat, fmpq_poly, fmpz_poly
 
+from belief.arithmetic.precision import working_precision
 from belief.arithmetic.reading import to_sympy
 from belief.budget import Limit
 from belief.progress import progress
@@ -55,7 +56,7 @@ def _highest(candidates: list[_Critical]) -> _Critical:
     """The first candidate with the largest value."""
     precision = _FIRST_PRECISION
     while True:
-        with ctx.workprec(precision):
+        with working_precision(precision):
             balls = {candidate: candidate.ball() for candidate in candidates}
             floor = max(ball.lower() for ball in balls.values())
             candidates = [candidate for candidate in candidates if not balls[candidate] < floor]
@@ -149,7 +150,7 @@ def _roots_in_unit_interval(irreducible: fmpq_poly) -> list[int]:
         return [0] if 0 <= -irreducible[0] / irreducible[1] <= 1 else []
     precision = _FIRST_PRECISION
     while True:
-        with ctx.workprec(precision):
+        with working_precision(precision):
             roots = _real_roots(irreducible)
             if not any(root.contains(0) or root.contains(1) for root in roots):
                 return [index for index, root in enumerate(roots) if 0 < root < 1]

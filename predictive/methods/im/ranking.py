@@ -9,8 +9,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 from numpy.typing import NDArray
+
+from belief.arithmetic.precision import working_precision
 
 # The float logarithms below are under 50 and err by a few units of 1e-14.
 _TOO_CLOSE = 1e-11
@@ -43,7 +45,7 @@ def _is_extreme(j: int, rival: int, count: int, largest: int) -> bool:
     """Whether g(j) / g(rival) <= g(count) / g(largest)."""
     if (j, rival) == (count, largest):
         return True
-    with ctx.workprec(192):
+    with working_precision(192):
         gap = _ball(count) * _ball(rival) - _ball(j) * _ball(largest)
     if gap.contains(0):
         return bool(growth(j) * growth(largest) <= growth(count) * growth(rival))
