@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from itertools import islice
 from numbers import Real
 from types import MappingProxyType
+from typing import TypeVar
 
 from belief.errors import InputError, LimitError, brief
+
+Item = TypeVar("Item")
 
 LIMITS: dict[str, Limit] = {}
 _changed: ContextVar[Mapping[str, float]] = ContextVar("limits", default=MappingProxyType({}))
@@ -31,6 +36,10 @@ class Limit:
     def value(self) -> float:
         """The limit now in force."""
         return _changed.get().get(self.name, self.default)
+
+    def head(self, items: Iterable[Item]) -> Iterator[Item]:
+        """The items, up to the first that is past the limit: enough for `check` to refuse."""
+        return islice(items, int(min(self.value, sys.maxsize - 1)) + 1)
 
     def check(self, size: int, job: str, remedy: str = "") -> None:
         """Refuse `job` if its `size` is past the limit. `remedy` is a sentence."""

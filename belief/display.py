@@ -1,6 +1,7 @@
 """How objects show: numbers in a `repr`, and the hook by which a notebook gets a table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 import sympy
 from flint import fmpz
@@ -26,7 +27,7 @@ class SourcePrinter(StrPrinter):
     """What `str` gives, but for integers of any length."""
 
     def _print_Rational(self, value: sympy.Rational) -> str:
-        return digits_of(value.p) + ("" if value.q == 1 else f"/{digits_of(value.q)}")
+        return rational_text(value.p, value.q)
 
     _print_Integer = _print_Rational
 
@@ -46,6 +47,12 @@ class _ShortPrinter(SourcePrinter):
 def digits_of(whole: int) -> str:
     """An integer in full. `str` refuses those of thousands of digits."""
     return str(fmpz(int(whole)))
+
+
+def rational_text(numerator: Any, denominator: Any = 1) -> str:
+    """A fraction in lowest terms as text, however many digits it has."""
+    top = digits_of(numerator)
+    return top if denominator == 1 else f"{top}/{digits_of(denominator)}"
 
 
 def _of_any_length(write: _Writer) -> _Writer:
@@ -76,3 +83,22 @@ def short(value: object) -> str:
     if len(text) <= SHORT_CHARACTERS:
         return text
     return f"{text[: SHORT_CHARACTERS // 2]} … {text[-SHORT_CHARACTERS // 4 :]}"
+
+
+def with_rest(shown: Iterable[Any], total: int) -> list[Any]:
+    """The first of `total` things, and then how many are left out, if any are."""
+    listed = list(shown)
+    return listed + [f"… {total - len(listed):,} more"] * (total > len(listed))
+
+
+def event_text(names: list[str]) -> str:
+    """The names of some labels as a set, such as `{a, b}`; a long one loses its middle."""
+    if len(names) > 12:
+        names = [*names[:8], f"… {len(names) - 9} more …", names[-1]]
+    return "{" + ", ".join(names) + "}" if names else "∅"
+
+
+def at_values(values: Mapping[sympy.Symbol, sympy.Expr]) -> str:
+    """The values of the parameters, to start a sentence; nothing if there are none."""
+    listed = ", ".join(f"{symbol} = {values[symbol]}" for symbol in sorted(values, key=str))
+    return f"At {listed}: " if values else ""

@@ -6,7 +6,7 @@ import numpy as np
 import sympy
 
 from belief.arithmetic import signs
-from belief.arithmetic.scaled import ScaledArray
+from belief.arithmetic.scaled import ScaledArray, concatenate
 from belief.errors import UndecidedError, brief
 from belief.focal import FocalSets
 from belief.masks import positions
@@ -17,6 +17,24 @@ def increasing_order(gamble: ScaledArray, assume: sympy.Basic) -> list[int] | No
     if gamble.is_rational:
         return np.argsort(gamble.numerators, kind="stable").tolist()
     return signs.ordering(gamble.values(), assume)
+
+
+def rises(values: ScaledArray) -> ScaledArray:
+    """Each value less the one before it, or less 0 for the first."""
+    return values - concatenate([ScaledArray.over([0]), values.take(slice(-1))])
+
+
+def decreasing_order(
+    values: ScaledArray, assume: sympy.Basic, what: str = "the gamble's values"
+) -> list[int]:
+    """The positions from the greatest value to the least. One order has to be proved."""
+    order = increasing_order(values, assume)
+    if order is None:
+        raise UndecidedError(
+            f"The order of {what} {brief(values.values())} depends on the parameters. "
+            "Fix it with assume= or with the symbols' own assumptions."
+        )
+    return order[::-1]
 
 
 def integral_of_masses(focal: FocalSets, gamble: ScaledArray, assume: sympy.Basic) -> sympy.Expr:
@@ -32,12 +50,7 @@ def integral_of_masses(focal: FocalSets, gamble: ScaledArray, assume: sympy.Basi
 
 def integral_of_table(table: ScaledArray, gamble: ScaledArray, assume: sympy.Basic) -> sympy.Expr:
     """The sum of each value of the gamble times the step of the table between its level sets."""
-    order = increasing_order(gamble, assume)
-    if order is None:
-        raise UndecidedError(
-            f"The order of the gamble's values {brief(gamble.values())} depends on the parameters. "
-            "Fix it with assume= or with the symbols' own assumptions."
-        )
+    order = decreasing_order(gamble, assume)[::-1]
     levels = len(table) - 1 - np.cumsum([0] + [1 << place for place in order])
     steps = table.take(levels[:-1]) - table.take(levels[1:])
     return steps.dot(gamble.take(order))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,11 +18,11 @@ from belief.masks import (
     mask_array,
     membership,
 )
+from belief.words import CELLS_AT_ONCE, as_words, flat_masks, grouped, set_bits, word_count
 
 FOCAL_WORDS = Limit("focal_words", 200_000_000, "words of 64 bits")
 FEW_SETS = 32  # up to here, a dict is quicker than arrays
 SCANS_BEFORE_INDEX = 8
-CELLS_AT_ONCE = 1 << 24
 LONG_ADDITION = 16  # adding two long sums of fractions, against adding one fraction to a sum
 SPARSE_SHARE = 16  # with under one bit in this many set, listing the bits beats unpacking all
 
@@ -54,7 +54,9 @@ class FocalSets:
         """`from_arrays`, where no weight is zero."""
         if masks.ndim == 2 and size > WORD_LABELS:
             return cls(size, weights.denominator, words=masks, weights=weights)
-        made = cls(size, weights.denominator, masks=_flat(masks), weights=weights, count=len(masks))
+        made = cls(
+            size, weights.denominator, masks=flat_masks(masks), weights=weights, count=len(masks)
+        )
         if len(masks) <= FEW_SETS:
             made.pairs = made._pairs()
         return made
@@ -232,7 +234,7 @@ class FocalSets:
             cost = 1 if values.kind <= Kind.INTEGER else LONG_ADDITION
             steps = self._by_changes(numerators, cost) or steps
         for words, terms, operation in steps:
-            for sets, labels in _ones(words):
+            for sets, labels in set_bits(words):
                 operation.at(sums, labels, terms[sets])
         return ScaledArray(sums, values.denominator)
 
@@ -263,7 +265,7 @@ class FocalSets:
         if SPARSE_SHARE * int(self.sizes.sum()) > len(self) * self.size:
             return np.concatenate([m[:, order].argmax(axis=1) for _, m in self.memberships()])
         places, firsts = np.argsort(order), np.full(len(self), self.size)
-        for sets, labels in _ones(self.words):
+        for sets, labels in set_bits(self.words):
             np.minimum.at(firsts, sets, places[labels])
         return firsts
 
@@ -271,7 +273,7 @@ class FocalSets:
         """For each focal set, the sum of `values` (one a label) over its labels."""
         numerators = values.room(self.size)
         sums = np.zeros(len(self), dtype=numerators.dtype)
-        for sets, labels in _ones(self.words):
+        for sets, labels in set_bits(self.words):
             np.add.at(sums, sets, numerators[labels])
         return ScaledArray(sums, values.denominator)
 
@@ -287,74 +289,3 @@ class FocalSets:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FocalSets.from_arrays, (self.size, self.masks, self.weights)
-
-
-def word_count(size: int) -> int:
-    """The words that one mask takes."""
-    return (size + 63) // 64
-
-
-def as_words(masks: Any, size: int) -> np.ndarray:
-    """Masks as rows of 64-bit words."""
-    if size <= WORD_LABELS:
-        return np.asarray(masks, dtype=np.int64).view(np.uint64).reshape(-1, 1)
-    width = word_count(size)
-    packed = b"".join([mask.to_bytes(8 * width, "little") for mask in masks])
-    return np.frombuffer(packed, "<u8").reshape(-1, width)
-
-
-def grouped(size: int, masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """An order that brings equal masks (or `words`) together, and where each new one starts."""
-    if masks.ndim == 2 and size > WORD_LABELS:
-        return _grouped_rows(masks)
-    return _grouped_masks(_flat(masks))
-
-
-def _flat(masks: np.ndarray) -> np.ndarray:
-    return masks if masks.ndim == 1 else masks[:, 0].view(np.int64)
-
-
-def _ones(words: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The rows and the positions of the bits that are set, some at a time."""
-    rows, columns = np.nonzero(words)
-    for start in range(0, len(rows), CELLS_AT_ONCE // 64):
-        row, column = (index[start : start + CELLS_AT_ONCE // 64] for index in (rows, columns))
-        bits = np.unpackbits(words[row, column].view(np.uint8), bitorder="little")
-        found = np.flatnonzero(bits.view(bool))
-        yield row[found >> 6], column[found >> 6] * 64 + (found & 63)
-
-
-def _grouped_masks(masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    bits = len(masks).bit_length()
-    if masks.dtype == np.int64 and len(masks) > 1000 and not int(masks.max()) >> (63 - bits):
-        # Sorting keys that carry their own positions is several times quicker than argsort.
-        order = masks << bits
-        order |= np.arange(len(masks))
-        order.sort()
-        masks = order >> bits
-        order &= (1 << bits) - 1
-    else:
-        order = np.argsort(masks)
-        masks = masks[order]
-    return order, np.concatenate([[True], masks[1:] != masks[:-1]])
-
-
-def _grouped_rows(words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A hash proposes the groups, and the rows decide."""
-    halves = np.ascontiguousarray(words).view(np.uint32)
-    hashes = np.einsum("ij,j->i", halves, _multipliers(halves.shape[1]))
-    hashes = (hashes >> np.uint64(len(words).bit_length() + 1)).view(np.int64)
-    order, is_new = _grouped_masks(hashes)
-    repeats = np.flatnonzero(~is_new)
-    differ = (words[order[repeats]] != words[order[repeats - 1]]).any(axis=1)
-    if differ.any():
-        places = np.flatnonzero(np.isin(hashes[order], hashes[order[repeats[differ]]]))
-        order[places] = order[places][np.lexsort(words[order[places]].T)]
-        rows = words[order[places]]
-        is_new[places] = np.concatenate([[True], (rows[1:] != rows[:-1]).any(axis=1)])
-    return order, is_new
-
-
-@cache
-def _multipliers(count: int) -> np.ndarray:
-    return np.random.default_rng(0).integers(0, 2**64, count, dtype=np.uint64)

@@ -16,7 +16,7 @@ from belief.arithmetic.arrays import as_sequence, read_array
 from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
-from belief.display import Displayed
+from belief.display import Displayed, event_text
 from belief.errors import FrameMismatchError, InputError, InputTypeError, LabelError, brief
 from belief.frozen import Frozen
 from belief.masks import mask_array, membership, positions
@@ -175,10 +175,7 @@ class Frame(Displayed, Frozen):
 
     def describe(self, mask: int) -> str:
         """An event as text, such as `{a, b}`; a long one is abridged."""
-        names = [str(label) for label in self.labels_of(mask)]
-        if len(names) > 12:
-            names[8:-1] = [f"… {len(names) - 9} more …"]
-        return "{" + ", ".join(names) + "}" if names else "∅"
+        return event_text([str(label) for label in self.labels_of(mask)])
 
     def indicator(self, mask: int) -> ScaledArray:
         """The gamble that is 1 on an event and 0 off it."""
@@ -266,8 +263,7 @@ def as_frame(labels: FrameLike) -> Frame:
 
 def bounded_labels(labels: Iterable[Label]) -> tuple[Label, ...]:
     """Labels as Python objects, read no further than a frame can hold."""
-    most = FRAME_LABELS.value
-    taken = itertools.islice(labels, None if most == math.inf else int(most) + 1)
+    taken = FRAME_LABELS.head(labels)
     listed = tuple(label.item() if isinstance(label, np.generic) else label for label in taken)
     FRAME_LABELS.check(len(listed), "This frame, at the least,")
     return listed

@@ -14,7 +14,7 @@ from belief.arithmetic.reading import Number, read_whole
 from belief.arithmetic.scaled import ScaledArray, concatenate, value_of
 from belief.arithmetic.wide import subset_totals
 from belief.by_event import ByEvent
-from belief.display import short
+from belief.display import short, with_rest
 from belief.errors import FrameMismatchError, InputError, InputTypeError, LabelError, brief
 from belief.expectation import integral_of_masses
 from belief.focal import FocalSets
@@ -216,8 +216,7 @@ class MassFunction(ByEvent, Model):
         places = np.argsort(masks)[:SHOWN_EVENTS].tolist()
         places.sort(key=lambda i: (int(masks[i]).bit_count(), positions(int(masks[i]))))
         shown = [f"{self.frame.describe(masks[i])}: {short(weights[i])}" for i in places]
-        more = [f"… {len(self) - len(shown):,} more"] * (len(self) > len(shown))
-        return f"MassFunction({', '.join(shown + more)})"
+        return f"MassFunction({', '.join(with_rest(shown, len(self)))})"
 
 
 def as_mass(model: object) -> MassFunction:

@@ -16,7 +16,7 @@ from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import Kind, ScaledArray
 from belief.arithmetic.wide import without_fractions
 from belief.by_event import ByEvent
-from belief.display import short
+from belief.display import short, with_rest
 from belief.errors import FrameMismatchError, InputError, InputTypeError, LabelError, brief
 from belief.frame import Event, Frame, FrameLike, Label, as_frame
 from belief.masks import check_table, in_binary_order, masks_by_size, reordered_table
@@ -151,8 +151,7 @@ class SetFunction(ByEvent, Parametric):
         size = len(self.frame)
         masks = masks_by_size(size) if len(self) <= SHOWN_EVENTS else range(SHOWN_EVENTS)
         shown = [f"{self.frame.describe(mask)}: {short(self.table[mask])}" for mask in masks]
-        more = [f"… {len(self) - len(shown):,} more"] * (len(self) > len(shown))
-        return f"{type(self).__name__}({', '.join(shown + more)})"
+        return f"{type(self).__name__}({', '.join(with_rest(shown, len(self)))})"
 
 
 def called(function: Callable[[Any], Number], argument: Any) -> Number:

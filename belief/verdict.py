@@ -41,6 +41,11 @@ class Verdict(Displayed):
             vars(self)["condition"] = sympy.true if self.holds else sympy.false
 
     @property
+    def name(self) -> str:
+        """The property as a table heads it: "belief function" for the claim "a belief function"."""
+        return self.claim.removeprefix("a ")
+
+    @property
     def is_solved(self) -> bool:
         """Whether `region` is an explicit set, and not only `condition` written as one."""
         return self.region is not None and not self.region.has(sympy.ConditionSet)

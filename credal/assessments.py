@@ -16,7 +16,7 @@ from belief.arithmetic.arrays import read_array
 from belief.arithmetic.reading import Number, number
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
-from belief.display import Displayed, short
+from belief.display import Displayed, event_text, short
 from belief.errors import FrameMismatchError, InputError, InputTypeError, brief
 from belief.frame import Event, Frame, FrameLike, Gamble, Label, as_frame
 from belief.masks import from_membership, mask_array, membership
@@ -316,10 +316,7 @@ def describe(event: Any) -> str:
     """An event as text, where no frame gives its labels an order."""
     if not isinstance(event, list | set | frozenset):
         return str(event)
-    names = sorted(map(str, event))
-    if len(names) > 12:
-        names[8:-1] = [f"… {len(names) - 9} more …"]
-    return "{" + ", ".join(names) + "}" if names else "∅"
+    return event_text(sorted(map(str, event)))
 
 
 def _snapshot(value: Any) -> Any:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import sympy
 
+from belief.display import at_values
 from belief.errors import PropertyError
 from belief.frame import Label
 from credal.assessments import SHOWN_RULES, Assessment, describe
@@ -45,7 +46,7 @@ class LosingBet:
         if self.given is not None:
             when = f"if {describe(self.given)} occurs, and wins nothing if not"
         return (
-            f"{place_of(self.at)}Staking {_listed(self.stakes)} loses at least {self.loss} {when}."
+            f"{at_values(self.at)}Staking {_listed(self.stakes)} loses at least {self.loss} {when}."
         )
 
 
@@ -67,7 +68,7 @@ class Improvement:
 
     def __repr__(self) -> str:
         better = f"{self.assessment} improves to {self.implied}"
-        return f"{place_of(self.at)}{better}, by {reason(self.stakes)}."
+        return f"{at_values(self.at)}{better}, by {reason(self.stakes)}."
 
 
 class SureLossError(PropertyError):
@@ -89,9 +90,3 @@ def _listed(stakes: tuple[Stake, ...]) -> str:
     if len(stakes) > len(shown):
         shown.append(f"{len(stakes) - len(shown):,} more")
     return " and ".join([", ".join(shown[:-1]), shown[-1]] if len(shown) > 1 else shown)
-
-
-def place_of(at: Mapping[sympy.Symbol, sympy.Expr]) -> str:
-    """The values of the parameters, to start a sentence."""
-    values = ", ".join(f"{symbol} = {value}" for symbol, value in at.items())
-    return f"At {values}: " if at else ""

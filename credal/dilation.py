@@ -12,13 +12,13 @@ from typing import Any, TypeAlias
 import sympy
 
 from belief.arithmetic import signs
-from belief.capacities.recheck import condition_is_sound
+from belief.capacities.recheck_parameters import condition_is_sound
+from belief.display import at_values
 from belief.errors import InputError, InputTypeError, brief
 from belief.frame import Event, Frame, Label
 from belief.masks import positions
 from belief.verdict import Verdict
 from credal.assessments import describe
-from credal.bets import place_of
 from credal.coherence import prove_lower, prove_upper
 from credal.coherence.book import Book
 from credal.conditioning import updated
@@ -41,7 +41,7 @@ class Dilation:
     def __repr__(self) -> str:
         later = [f"in {list(bounds)} given {describe(cell)}" for cell, bounds in self.after.items()]
         first = f"P({describe(self.event)}) is in {list(self.before)}"
-        return f"{place_of(self.at)}{first}, and {', '.join(later)}."
+        return f"{at_values(self.at)}{first}, and {', '.join(later)}."
 
 
 @dataclass(frozen=True)

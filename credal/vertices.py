@@ -19,7 +19,7 @@ from belief.arithmetic.scaled import (
     same_kind,
 )
 from belief.budget import Limit
-from belief.display import Displayed, short
+from belief.display import Displayed, short, with_rest
 from belief.frozen import Frozen
 from credal.polyhedra import extreme_points
 from credal.polyhedra.integers import narrowed, over_one_denominator, primitive
@@ -107,8 +107,7 @@ class Vertices(Displayed, Frozen, Sequence[Point]):
         return len(self) == len(other) and list(self) == list(other)
 
     def __repr__(self) -> str:
-        more = [f"… {len(self) - SHOWN_VERTICES:,} more"] * (len(self) > SHOWN_VERTICES)
-        return f"[{', '.join([*map(short, self[:SHOWN_VERTICES]), *more])}]"
+        return f"[{', '.join(with_rest(map(short, self[:SHOWN_VERTICES]), len(self)))}]"
 
 
 def check_vertex_count(count: int, size: int) -> None:

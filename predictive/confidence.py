@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import sympy
 from flint import fmpq
 
-from belief.arithmetic.reading import Number, read_rational
+from belief.arithmetic.reading import Number, read_rational, to_fmpq
 from belief.arithmetic.scaled import ScaledArray
 from belief.errors import InputError, brief
 from belief.frame import Frame
@@ -101,7 +101,7 @@ def confidence_box(counts: CountsLike, alpha: Number, intervals: str) -> Box:
         return Box(
             read.frame, (GRID * (size == 1),) * size, (GRID,) * size, level, intervals, False
         )
-    tail = fmpq(level.p, level.q)
+    tail = to_fmpq(level)
     # The upper end for a category is 1 less the lower end for all the others together.
     wanted = {*seen, *(total - count for count in seen)}
     if intervals == "clopper-pearson":

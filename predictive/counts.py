@@ -283,3 +283,8 @@ def _read_count(label: object, count: Number) -> sympy.Expr:
             "0 or more. Give how often each category was seen, not its share."
         )
     return value
+
+
+def number_of_vectors(total: int, size: int) -> int:
+    """The number of count vectors, or a lower bound above 10^18 if that is quicker."""
+    return math.comb(total + size - 1, min(total, size - 1, 64))

@@ -20,6 +20,7 @@ from belief.frame import Frame, Label
 from belief.mass import MassFunction
 from belief.model import Model
 
+NO_PROMISE = "It promises no coverage and no error rate."
 _FEW_LABELS = 100
 
 

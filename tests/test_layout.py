@@ -44,5 +44,5 @@ def test_public_names_are_documented(package):
 def test_the_manual_states_every_limit():
     import_module("predictive.public")
     page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
-    stated = {name: size for name, size in re.findall(r"^\| `(\w+)` \| ([\d,]+) ", page, re.M)}
+    stated = dict(re.findall(r"^\| `(\w+)` \| ([\d,]+) ", page, re.M))
     assert stated == {name: f"{limit.default:,}" for name, limit in LIMITS.items()}

@@ -212,8 +212,13 @@ def _read_expression(value: sympy.Basic) -> Exact:
             raise InputTypeError(f"{brief(value)} is not a number. {_FORMS}")
         value = exact_floats(value)
     if value.is_Rational:
-        return fmpq(int(value.p), int(value.q))
+        return to_fmpq(value)
     infinite = value.has(sympy.nan, sympy.zoo, sympy.oo, -sympy.oo)
     if infinite or value.has(sympy.I) or (value.is_number and value.is_extended_real is False):
         raise NumberError(f"{brief(value)} is not a finite real number.")
     return value
+
+
+def to_fmpq(value: sympy.Rational) -> fmpq:
+    """A sympy rational as a FLINT one."""
+    return fmpq(int(value.p), int(value.q))

@@ -21,7 +21,7 @@ from belief.capacity import Capacity
 from belief.errors import InputError, UndecidedError, brief
 from belief.evidence.combination import weighted_mixture
 from belief.evidence.constructors import bayesian, categorical, consonant
-from belief.evidence.products import placed
+from belief.evidence.placing import placed
 from belief.evidence.sources import (
     listed_models,
     read_by_label,
@@ -29,7 +29,7 @@ from belief.evidence.sources import (
     read_proportions,
     weights_in_order,
 )
-from belief.expectation import increasing_order
+from belief.expectation import increasing_order, rises
 from belief.frame import Event, Frame, FrameLike, Gamble, as_frame
 from belief.masks import positions
 from belief.mass import MassFunction
@@ -137,8 +137,8 @@ def p_box(frame: FrameLike, lower: Gamble, upper: Gamble, *, assume: Any = None)
     high = _cumulative(frame, upper, "The upper bound")
     size, last = len(frame), slice(-1, None)
     for gaps, fault in [
-        (_rises(low), "The lower bound must be a cumulative sum, but falls or is negative at"),
-        (_rises(high), "The upper bound must be a cumulative sum, but falls or is negative at"),
+        (rises(low), "The lower bound must be a cumulative sum, but falls or is negative at"),
+        (rises(high), "The upper bound must be a cumulative sum, but falls or is negative at"),
         (high - low, "The lower bound must not exceed the upper one, but does at"),
         (low.take(last) - 1, "The bounds must end in 1, but do not at"),
         (1 - high.take(last), "The bounds must end in 1, but do not at"),
@@ -156,7 +156,7 @@ def p_box(frame: FrameLike, lower: Gamble, upper: Gamble, *, assume: Any = None)
         # bound reaches it to the first whose lower bound does.
         is_upper = np.array(order) >= size
         starts, ends = np.cumsum(is_upper) - is_upper, np.cumsum(~is_upper) - ~is_upper
-        weights = _rises(levels.take(order))
+        weights = rises(levels.take(order))
     kept = weights.nonzero() & (starts <= ends) & (ends < size)  # the others come from ties
     runs = zip(starts[kept].tolist(), ends[kept].tolist(), strict=True)
     focal = placed(size, [(2 << end) - (1 << start) for start, end in runs], weights.take(kept))
@@ -203,10 +203,6 @@ def _cumulative(frame: Frame, bound: Gamble, what: str) -> ScaledArray:
     ended = (values.numerators == values.numerators[-1]) | ((1 - values).numerators < 0)
     is_noise = abs(values[int(values.numerators.argmax())] - 1) <= rounding_allowance(given)
     return values + (1 - values) * ScaledArray(ended.astype(np.int64)) if is_noise else values
-
-
-def _rises(values: ScaledArray) -> ScaledArray:
-    return values - concatenate([ScaledArray.over([0]), values.take(slice(-1))])
 
 
 def _overlaps(

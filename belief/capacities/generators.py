@@ -7,23 +7,21 @@ distribution on a grid. The default denominator is the least power of ten with a
 
 from __future__ import annotations
 
-from typing import TypeAlias
-
 import numpy as np
 
+from belief.arguments import Seed, read_generator
 from belief.arithmetic.reading import read_whole
 from belief.arithmetic.scaled import ScaledArray
 from belief.capacity import Capacity
-from belief.errors import InputError, InputTypeError, brief
+from belief.errors import InputError, brief
 from belief.evidence.constructors import bayesian, consonant
-from belief.evidence.products import placed
-from belief.focal import FOCAL_WORDS, FocalSets, word_count
+from belief.evidence.placing import placed
+from belief.focal import FOCAL_WORDS, FocalSets
 from belief.frame import FrameLike, as_frame
 from belief.masks import check_table, table_cardinalities
 from belief.mass import MassFunction
 from belief.transforms import additive_table, sweep
-
-Rng: TypeAlias = np.random.Generator | int | None
+from belief.words import word_count
 
 LARGEST_DENOMINATOR = 10**18
 HINGE_WEIGHT = 100
@@ -34,7 +32,7 @@ def random_mass(
     focal_sets: int | None = None,
     *,
     denominator: int | None = None,
-    rng: Rng = None,
+    rng: Seed = None,
 ) -> MassFunction:
     """Flat Dirichlet masses on `focal_sets` distinct non-empty events, chosen uniformly.
 
@@ -68,7 +66,7 @@ def random_mass(
 
 
 def random_bayesian(
-    frame: FrameLike, *, denominator: int | None = None, rng: Rng = None
+    frame: FrameLike, *, denominator: int | None = None, rng: Seed = None
 ) -> MassFunction:
     """A flat Dirichlet probability distribution, in about K steps.
 
@@ -81,7 +79,7 @@ def random_bayesian(
 
 
 def random_consonant(
-    frame: FrameLike, *, denominator: int | None = None, rng: Rng = None
+    frame: FrameLike, *, denominator: int | None = None, rng: Seed = None
 ) -> MassFunction:
     """Flat Dirichlet masses on the K nested events of a uniformly random order of the labels.
 
@@ -95,7 +93,7 @@ def random_consonant(
 
 
 def random_capacity(
-    frame: FrameLike, *, denominator: int | None = None, rng: Rng = None
+    frame: FrameLike, *, denominator: int | None = None, rng: Seed = None
 ) -> Capacity:
     """A strictly monotone capacity: flat Dirichlet steps along a random order of the events.
 
@@ -117,7 +115,7 @@ def random_capacity(
     return Capacity.unchecked(frame, ScaledArray(values, steps.denominator))
 
 
-def random_2_monotone(frame: FrameLike, *, terms: int = 3, rng: Rng = None) -> Capacity:
+def random_2_monotone(frame: FrameLike, *, terms: int = 3, rng: Seed = None) -> Capacity:
     """A 2-monotone capacity that, from three labels on, is often not a belief function.
 
     It is the sum of `terms` functions `max(W(A) - t, 0)`, divided by its value on the frame. Each
@@ -136,16 +134,6 @@ def random_2_monotone(frame: FrameLike, *, terms: int = 3, rng: Rng = None) -> C
         sums = additive_table(generator.integers(1, HINGE_WEIGHT + 1, len(frame)))
         values += np.maximum(sums - generator.integers(sums[-1]), 0)
     return Capacity.unchecked(frame, ScaledArray(values, int(values[-1])), two_monotone=True)
-
-
-def read_generator(rng: Rng) -> np.random.Generator:
-    """The generator that a user's `rng=` stands for."""
-    try:
-        return np.random.default_rng(rng)
-    except (TypeError, ValueError):
-        raise InputTypeError(
-            f"rng must be a numpy Generator or a whole number of 0 or more, not {brief(rng)}."
-        ) from None
 
 
 def _weights(count: int, denominator: int | None, generator: np.random.Generator) -> ScaledArray:

@@ -13,7 +13,7 @@ from belief.arithmetic.scaled import ScaledArray
 from belief.capacity import Capacity
 from belief.errors import InputTypeError, UndecidedError, brief
 from belief.evidence.sources import read_proportions
-from belief.expectation import increasing_order, integral_of_masses, integral_of_table
+from belief.expectation import decreasing_order, integral_of_masses, integral_of_table, rises
 from belief.frame import Gamble
 from belief.mass import MassFunction
 from belief.model import Model, as_model
@@ -41,9 +41,9 @@ def choquet(subject: SetFunction | Model, gamble: Gamble, *, assume: Any = None)
     if isinstance(given, MassFunction):
         given.require_normal("Choquet integral")
         return integral_of_masses(given.focal, values, validity)
-    order = _decreasing_order(values, validity)
-    levels = ScaledArray.of([0, *(_value(given, mask) for mask in _chain(order))])
-    return (levels.take(slice(1, None)) - levels.take(slice(-1))).dot(values.take(order))
+    order = decreasing_order(values, validity)
+    levels = ScaledArray.of(_value(given, mask) for mask in _chain(order))
+    return rises(levels).dot(values.take(order))
 
 
 def sugeno_integral(subject: Model, gamble: Gamble, *, assume: Any = None) -> sympy.Expr:
@@ -61,7 +61,7 @@ def sugeno_integral(subject: Model, gamble: Gamble, *, assume: Any = None) -> sy
     given = as_model(subject)
     validity = signs.conjoin(given.validity, signs.read_condition(assume))
     values, validity = read_proportions(given.frame.gamble(gamble), validity, "The gamble's value")
-    order = _decreasing_order(values, validity)
+    order = decreasing_order(values, validity)
     masks = _chain(order)
 
     def reached(rank: int) -> bool:
@@ -77,13 +77,6 @@ def sugeno_integral(subject: Model, gamble: Gamble, *, assume: Any = None) -> sy
         ranks = ranks[max(crossing - 1, 0) : crossing + 1]
     pairs = ([values[order[rank]], _value(given, masks[rank])] for rank in ranks)
     return signs.maximum([signs.minimum(pair, validity) for pair in pairs], validity)
-
-
-def _decreasing_order(gamble: ScaledArray, validity: sympy.Basic) -> list[int]:
-    order = increasing_order(gamble, validity)
-    if order is None:
-        raise UndecidedError(f"State the order of the values {brief(gamble.values())} in assume=.")
-    return order[::-1]
 
 
 def _chain(order: list[int]) -> list[int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,8 @@ from sympy.polys.rings import PolyElement
 from belief.arithmetic import polynomials, signs
 from belief.arithmetic.scaled import Kind, ScaledArray, value_of
 from belief.capacities.definitions import OnMasses, OnTable
-from belief.capacities.places import OutOfScopeError
-from belief.capacities.walk import walk
+from belief.capacities.recheck_parameters import condition_is_sound, is_valid_point
 from belief.capacities.witnesses import Law, MoebiusMass, Violation
-from belief.errors import InputError, LimitError, UndecidedError
 from belief.mass import MassFunction
 from belief.set_function import SetFunction
 from belief.verdict import Verdict
@@ -37,7 +35,7 @@ _LAWS = {
 
 def recheck(claim: str, name: str, orders: tuple[int, ...], verdict: Verdict) -> bool:
     """Whether a verdict on the property `name` (of order k, if `orders` is `(k,)`) is sound."""
-    if verdict.claim != claim or (verdict.undecided and verdict.holds is not None):
+    if verdict.claim != claim:
         return False
     subject = verdict.subject
     validity = subject.validity & verdict.assume
@@ -60,28 +58,6 @@ def recheck(claim: str, name: str, orders: tuple[int, ...], verdict: Verdict) ->
     return condition_is_sound(verdict, parameters, validity, gaps)
 
 
-def condition_is_sound(
-    verdict: Verdict,
-    parameters: frozenset[sympy.Symbol],
-    validity: sympy.Basic,
-    gaps: list[sympy.Expr],
-) -> bool:
-    """Whether `holds`, `condition` and `region` say at which valid values no gap is negative."""
-    if verdict.holds is not None and verdict.condition != bool(verdict.holds):
-        return False
-    if (verdict.region is None) == (len(parameters) == 1):
-        return False
-    if not verdict.condition.free_symbols <= parameters:
-        return False
-    try:
-        outcomes = walk(parameters, validity, gaps, verdict.condition, verdict.region)
-    except OutOfScopeError:
-        outcomes = _outcomes(verdict, parameters, validity, gaps)
-    if outcomes is None:
-        return False
-    return verdict.holds is not None or verdict.undecided or outcomes == {True, False}
-
-
 def _definition(
     name: str, orders: tuple[int, ...], subject: SetFunction | MassFunction
 ) -> tuple[ScaledArray, Iterator[np.ndarray]]:
@@ -101,31 +77,6 @@ def _expression(part: Any) -> sympy.Expr:
     return polynomials.expression(part) if isinstance(part, PolyElement) else sympy.sympify(part)
 
 
-def _outcomes(
-    verdict: Verdict,
-    parameters: frozenset[sympy.Symbol],
-    validity: sympy.Basic,
-    gaps: list[sympy.Expr],
-) -> set[bool] | None:
-    """`walk` for what it cannot do: the sign module compares the gaps with the condition."""
-    if verdict.region != signs.decide(verdict.condition, validity, parameters).region:
-        return None
-    outcomes = set()
-    for expected, side in (True, verdict.condition), (False, ~verdict.condition):
-        try:
-            found = signs.decide_all(gaps, ">=", validity & side)
-        except (LimitError, UndecidedError):
-            raise
-        except InputError:  # no valid value is on this side
-            continue
-        if (found.counterexample if expected else found.example) is not None:
-            return None
-        if found.undecided:
-            raise UndecidedError("The recheck of this verdict could not be completed either way.")
-        outcomes.add(expected)
-    return outcomes
-
-
 def _refutes(name: str, orders: tuple[int, ...], verdict: Verdict) -> bool:
     """Whether the witness is what it says, and contradicts the property."""
     witness, subject = verdict.witness, verdict.subject
@@ -133,14 +84,10 @@ def _refutes(name: str, orders: tuple[int, ...], verdict: Verdict) -> bool:
     if not isinstance(witness, Violation | MoebiusMass) or witness.law not in laws:
         return False
     validity = subject.validity & verdict.assume
-    if not isinstance(witness.at, Mapping) or witness.frame != subject.frame:
+    parameters = subject.parameters | validity.free_symbols
+    if witness.frame != subject.frame or not is_valid_point(witness.at, parameters, validity):
         return False
-    if set(witness.at) != subject.parameters | validity.free_symbols:
-        return False
-    if witness.at:
-        if signs.substitute(validity, witness.at) is not sympy.true:
-            return False
-        subject = subject.subs(witness.at)
+    subject = subject.subs(witness.at)
     if isinstance(witness, MoebiusMass):
         mask = subject.frame.mask(witness.event)
         mass = _mass(subject, mask)

@@ -93,7 +93,7 @@ def properties(subject: SetFunction | Model, *, assume: Any = None) -> Propertie
         checks.check_k_additive(given, 2, assume=assume),
         checks.check_symmetric(given, assume=assume),
     ]
-    named = tuple((verdict.claim.removeprefix("a "), verdict) for verdict in verdicts)
+    named = tuple((verdict.name, verdict) for verdict in verdicts)
     return Properties(named, monotonicity_order(given, assume=assume))
 
 

@@ -14,6 +14,7 @@ import sympy
 
 from belief.arithmetic import signs
 from belief.arithmetic.scaled import ScaledArray
+from belief.display import at_values
 from belief.frame import Frame, Label
 from belief.masks import mask_array
 
@@ -67,7 +68,7 @@ class Violation:
         relation = "≥" if "≥" in self.law else "="
         needed = f"{_sum(left)} {relation} {_sum(right) or self.right}"
         found = f"{self.left} {'<' if relation == '≥' else '≠'} {self.right}"
-        return f"{_place(self.at)}{needed} fails: {found}."
+        return f"{at_values(self.at)}{needed} fails: {found}."
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,9 +84,8 @@ class MoebiusMass:
     def __repr__(self) -> str:
         event = self.frame.describe(self.frame.mask(self.event))
         fault = "< 0" if self.law is Law.NONNEGATIVE_MASS else "≠ 0"
-        return (
-            f"{_place(self.at)}m({event}) = {self.mass} {fault}, where m is the Möbius transform."
-        )
+        found = f"m({event}) = {self.mass} {fault}"
+        return f"{at_values(self.at)}{found}, where m is the Möbius transform."
 
 
 def violation(frame: Frame, law: Law, masks: Sequence[int], values: Values, at: Point) -> Violation:
@@ -128,8 +128,3 @@ def _inclusion_exclusion(
 
 def _sum(terms: list[str]) -> str:
     return " + ".join(terms[:SHOWN_TERMS] + ["…"] * (len(terms) > SHOWN_TERMS))
-
-
-def _place(at: Point) -> str:
-    values = ", ".join(f"{symbol} = {at[symbol]}" for symbol in sorted(at, key=str))
-    return f"At {values}: " if at else ""

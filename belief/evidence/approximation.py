@@ -8,10 +8,11 @@ from belief.arithmetic.reading import read_whole
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
 from belief.errors import InputError, brief
-from belief.focal import FocalSets, word_count
+from belief.focal import FocalSets
 from belief.mass import MassFunction, as_mass
 from belief.model import Model
 from belief.progress import progress
+from belief.words import word_count
 
 CLUSTERED_PAIRS = Limit("clustered_pairs", 10**9, "pairs of words")
 RANK_BITS = 38  # times the size of a set, two such masses fit in int64

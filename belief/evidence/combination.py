@@ -11,18 +11,19 @@ from sympy.polys.rings import PolyElement
 
 from belief.arithmetic import signs
 from belief.arithmetic.arrays import as_distribution, read_array
+from belief.arithmetic.irrational import logarithm, read_base
 from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import ScaledArray, value_of
 from belief.errors import InputError, LimitError
-from belief.evidence.irrational import logarithm, read_base
 from belief.evidence.normalization import TotalConflictError, normalized
 from belief.evidence.products import added, intersections, power, unions
 from belief.evidence.sources import Sources, read_sources, weights_in_order
-from belief.focal import FocalSets, as_words
+from belief.focal import FocalSets
 from belief.frame import Gamble
 from belief.masks import mask_array
 from belief.mass import MassFunction
 from belief.model import Model
+from belief.words import as_words
 
 FEW_TERMS = 30  # a longer conflict is slow to compare with 1, and hard to read
 TOTAL_CONFLICT = (

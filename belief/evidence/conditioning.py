@@ -9,14 +9,16 @@ import numpy as np
 from belief.arithmetic import signs
 from belief.errors import FrameMismatchError, InputError, brief
 from belief.evidence.normalization import normalized, rescaled
-from belief.evidence.products import added, intersections, placed, simple, unions
+from belief.evidence.placing import placed, simple
+from belief.evidence.products import added, intersections, unions
 from belief.evidence.sources import read_by_label, read_proportions, read_sources
-from belief.focal import FOCAL_WORDS, FocalSets, as_words, word_count
+from belief.focal import FOCAL_WORDS, FocalSets
 from belief.frame import Event, Frame, FrameLike, as_frame
 from belief.masks import positions
 from belief.mass import MassFunction, as_mass
 from belief.model import Model
 from belief.progress import progress
+from belief.words import as_words, word_count
 
 
 def condition_dempster(model: Model, event: Event, *, normalize: bool = True) -> MassFunction:

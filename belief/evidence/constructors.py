@@ -12,13 +12,14 @@ from belief.arithmetic import signs
 from belief.arithmetic.arrays import read_array
 from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import ScaledArray, concatenate
-from belief.errors import InputError, UndecidedError, brief
-from belief.evidence.products import placed, simple, singletons
+from belief.errors import InputError, brief
+from belief.evidence.placing import placed, simple, singletons
 from belief.evidence.sources import read_by_label, read_probabilities, read_proportions
-from belief.expectation import increasing_order
-from belief.focal import FOCAL_WORDS, FocalSets, word_count
+from belief.expectation import decreasing_order
+from belief.focal import FOCAL_WORDS, FocalSets
 from belief.frame import Event, Frame, FrameLike, Gamble, as_frame
 from belief.mass import MassFunction
+from belief.words import word_count
 
 
 def categorical(frame: FrameLike, event: Event) -> MassFunction:
@@ -122,15 +123,10 @@ def least_committed(
 
 def _steps(values: ScaledArray, validity: sympy.Basic, what: str) -> tuple[list[int], ScaledArray]:
     """The positions from the largest value to the least, and each one's drop to the next."""
-    order = increasing_order(values, validity)
-    if order is None:
-        raise UndecidedError(
-            f"The order of the values of the {what} {brief(values.values())} depends on the "
-            "parameters. Fix it with assume=."
-        )
-    ranked = values.take(order[::-1])
+    order = decreasing_order(values, validity, f"the values of the {what}")
+    ranked = values.take(order)
     following = concatenate([ranked.take(slice(1, None)), ScaledArray.over([0])])
-    return order[::-1], ranked - following
+    return order, ranked - following
 
 
 def _nested(

@@ -11,7 +11,8 @@ import sympy
 from belief.arithmetic.reading import Number
 from belief.errors import InputError, InputTypeError, brief
 from belief.evidence.normalization import rescaled
-from belief.evidence.products import Lookout, added, intersections, over_pairs, simple, unions
+from belief.evidence.placing import simple
+from belief.evidence.products import Lookout, added, intersections, over_pairs, unions
 from belief.evidence.sources import read_proportions
 from belief.focal import FocalSets
 from belief.mass import MassFunction, as_mass

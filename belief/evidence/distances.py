@@ -6,18 +6,19 @@ import numpy as np
 import sympy
 
 from belief.arithmetic import signs
+from belief.arithmetic.irrational import square_root
 from belief.arithmetic.scaled import ScaledArray
-from belief.evidence.irrational import square_root
 from belief.evidence.measures import SET_COMPARISONS
 from belief.evidence.normalization import normalize
 from belief.evidence.probabilities import equal_shares, reciprocals
 from belief.evidence.products import TOO_MANY_PAIRS, added
 from belief.evidence.sources import read_sources
-from belief.focal import FocalSets, word_count
+from belief.focal import FocalSets
 from belief.masks import OBJECT_TABLE_LABELS
 from belief.model import Model
 from belief.progress import progress
 from belief.transforms import subset_differences, subset_sums
+from belief.words import word_count
 
 WORDS_AT_ONCE = 1 << 16  # a block of pairs stays in the processor's cache
 

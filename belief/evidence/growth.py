@@ -11,7 +11,8 @@ import numpy as np
 from sympy.polys.rings import PolyElement
 
 from belief.budget import Limit
-from belief.focal import FocalSets, grouped
+from belief.focal import FocalSets
+from belief.words import grouped
 
 TERM_PRODUCTS = Limit("term_products", 2_000_000, "products of terms")
 MOST_DRAWS = 1 << 16

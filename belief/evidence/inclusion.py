@@ -17,12 +17,13 @@ from belief.errors import LimitError
 from belief.evidence.inclusion_proofs import CLAIMS, Excess, Shortfall, Transfer, recheck
 from belief.evidence.lattice import Lattice
 from belief.evidence.measures import SET_COMPARISONS
-from belief.evidence.products import placed
-from belief.focal import FocalSets, word_count
+from belief.evidence.placing import placed
+from belief.focal import FocalSets
 from belief.mass import MassFunction, as_mass
 from belief.model import Model
 from belief.progress import progress
 from belief.verdict import Verdict
+from belief.words import word_count
 
 FLOW_EDGES = Limit("flow_edges", 1_000_000, "pairs of nested focal sets")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -11,7 +11,9 @@ import sympy
 
 from belief.arithmetic import signs
 from belief.arithmetic.reading import read_number, to_sympy
+from belief.capacities.recheck_parameters import condition_is_sound, is_valid_point
 from belief.capacities.witnesses import Point
+from belief.display import at_values
 from belief.frame import Frame, Label
 from belief.mass import MassFunction
 from belief.verdict import Verdict
@@ -41,7 +43,7 @@ class Excess:
     def __repr__(self) -> str:
         name = f"{self.function}({self.frame.describe(self.frame.mask(self.event))})"
         values = f"{self.first} in the first, but {self.second} in the second"
-        return f"{_place(self.at)}{name} is {values}."
+        return f"{at_values(self.at)}{name} is {values}."
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,7 +59,7 @@ class Shortfall:
     def __repr__(self) -> str:
         shown = [self.frame.describe(self.frame.mask(event)) for event in self.events[:8]]
         return (
-            f"{_place(self.at)}The first has {self.first} on "
+            f"{at_values(self.at)}The first has {self.first} on "
             f"{', '.join(shown + ['…'] * (len(self.events) > 8))}, "
             f"but the second has only {self.second} on their supersets."
         )
@@ -73,15 +75,13 @@ class Transfer(NamedTuple):
 
 def recheck(verdict: Verdict) -> bool:
     """Whether a verdict is sound on the order that it claims: "pl", "q" or "s" (specialisation)."""
-    from belief.capacities.recheck import condition_is_sound
-
     order = next((name for name, claim in CLAIMS.items() if claim == verdict.claim), None)
     match verdict.subject:
         case (MassFunction() as first, MassFunction() as second) if first.frame == second.frame:
             pass
         case _:
             return False
-    if order is None or (verdict.undecided and verdict.holds is not None):
+    if order is None:
         return False
     validity = first.validity & second.validity & verdict.assume
     parameters = first.parameters | second.parameters | validity.free_symbols
@@ -132,9 +132,7 @@ def _refutes(order: str, verdict: Verdict, parameters: frozenset, validity: symp
     witness, frame = verdict.witness, verdict.subject[0].frame
     if not isinstance(witness, Shortfall if order == "s" else Excess) or witness.frame != frame:
         return False
-    if not isinstance(witness.at, Mapping) or set(witness.at) != parameters:
-        return False
-    if witness.at and signs.substitute(validity, witness.at) is not sympy.true:
+    if not is_valid_point(witness.at, parameters, validity):
         return False
     first, second = (_masses(mass.subs(witness.at)) for mass in verdict.subject)
     if isinstance(witness, Shortfall):
@@ -192,7 +190,3 @@ def _all_subset_sums(size: int, signed: list[tuple[int, Any]]) -> list[Any]:
         without, holding = sums[::2], sums[1::2]
         sums = without + [a + b for a, b in zip(without, holding, strict=True)]
     return sums
-
-
-def _place(at: Point) -> str:
-    return f"At {dict(at)}: " if at else ""

@@ -14,9 +14,10 @@ import numpy as np
 
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
-from belief.focal import FocalSets, word_count
+from belief.focal import FocalSets
 from belief.masks import OBJECT_TABLE_LABELS, mask_array
 from belief.progress import progress
+from belief.words import word_count
 
 LATTICE_STEPS = Limit("lattice_steps", 30_000_000, "steps")
 SET_STEPS = 8  # holding one more intersection counts for this many steps

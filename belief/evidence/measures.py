@@ -8,18 +8,19 @@ from typing import TypeAlias
 import numpy as np
 import sympy
 
+from belief.arithmetic.irrational import in_base, log_sum, read_base
 from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import ScaledArray, concatenate
 from belief.arithmetic.wide import subset_totals
 from belief.budget import Limit
 from belief.errors import InputError, brief
-from belief.evidence.irrational import in_base, log_sum, read_base
 from belief.evidence.probabilities import equal_shares, reciprocals
-from belief.focal import FocalSets, word_count
+from belief.focal import FocalSets
 from belief.masks import OBJECT_TABLE_LABELS
 from belief.mass import MassFunction, as_mass
 from belief.model import Model
 from belief.progress import progress
+from belief.words import word_count
 
 ENTROPY_TERMS = Limit("entropy_terms", 300_000, "focal sets")
 SET_COMPARISONS = Limit("set_comparisons", 10**10, "comparisons of words")

@@ -17,10 +17,12 @@ from belief.arithmetic.scaled import INT64_MAX, Kind, ScaledArray, concatenate, 
 from belief.budget import Limit
 from belief.evidence.growth import check_terms, least_counts
 from belief.evidence.lattice import Lattice
-from belief.focal import FEW_SETS, FOCAL_WORDS, FocalSets, as_words, word_count
+from belief.evidence.placing import placed, singletons
+from belief.focal import FEW_SETS, FOCAL_WORDS, FocalSets
 from belief.masks import OBJECT_TABLE_LABELS, TABLE_LABELS
 from belief.progress import progress
 from belief.transforms import superset_differences, superset_sums
+from belief.words import word_count
 
 RESULT_BITS = Limit("result_bits", 2**31, "bits")
 FEW_PAIRS = 300
@@ -141,28 +143,6 @@ def added(parts: Sequence[FocalSets], positive: bool = False) -> FocalSets:
     words = np.concatenate([part.words for part in parts])
     weights = concatenate([_over_integers(part.weights) for part in parts])
     return FocalSets.merging(parts[0].size, words, weights, positive=positive)
-
-
-def placed(size: int, masks: Sequence[int], weights: ScaledArray) -> FocalSets:
-    """Weights on a list of masks, which may repeat."""
-    FOCAL_WORDS.check(len(masks) * word_count(size), "Holding these focal sets")
-    return FocalSets.merging(size, as_words(masks, size), weights)
-
-
-def simple(size: int, mask: int, share: ScaledArray, rest: int) -> FocalSets:
-    """One weight on the set `mask`, and what it lacks of 1 on the set `rest`."""
-    (top,), below = share.numerators.tolist(), share.denominator
-    pairs = {mask: below} if mask == rest else {mask: top, rest: below - top}
-    return FocalSets.from_pairs(size, {m: top for m, top in pairs.items() if top != 0}, below)
-
-
-def singletons(weights: ScaledArray) -> FocalSets:
-    """One weight on each label."""
-    size, places = len(weights), np.flatnonzero(weights.nonzero())
-    FOCAL_WORDS.check(len(places) * word_count(size), "Holding these focal sets")
-    words = np.zeros((len(places), word_count(size)), np.uint64)
-    words[np.arange(len(places)), places >> 6] = np.uint64(1) << (places & 63).astype(np.uint64)
-    return FocalSets.from_arrays(size, words, weights.take(places))
 
 
 def product_of_rows(rows: np.ndarray) -> np.ndarray:

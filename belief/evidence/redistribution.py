@@ -11,7 +11,8 @@ from belief.arithmetic import signs
 from belief.arithmetic.scaled import ScaledArray
 from belief.errors import InputError
 from belief.evidence import shares
-from belief.evidence.products import added, intersections, placed
+from belief.evidence.placing import placed
+from belief.evidence.products import added, intersections
 from belief.evidence.sources import Sources, read_sources
 from belief.focal import FocalSets
 from belief.frame import Frame

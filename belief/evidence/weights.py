@@ -15,7 +15,7 @@ from belief.arithmetic.reading import Number, read_number, replace, to_sympy
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
 from belief.by_event import ByEvent
-from belief.display import short
+from belief.display import short, with_rest
 from belief.errors import FrameMismatchError, InputError, InputTypeError, brief
 from belief.evidence.lattice import Lattice
 from belief.evidence.normalization import require_nonnegative
@@ -118,8 +118,7 @@ class Weights(ByEvent, Parametric):
     def __repr__(self) -> str:
         masks = sorted(self.exact)[:SHOWN_EVENTS]
         shown = [f"{self.frame.describe(m)}: {short(to_sympy(self.exact[m]))}" for m in masks]
-        more = [f"… {len(self) - len(shown):,} more"] * (len(self) > len(shown))
-        return f"Weights({', '.join(shown + more)})"
+        return f"Weights({', '.join(with_rest(shown, len(self)))})"
 
 
 def conjunctive_weights(model: Model) -> Weights:

@@ -10,7 +10,7 @@ import sympy
 
 from belief.arithmetic import signs
 from belief.arithmetic.reading import number
-from belief.capacities.recheck import condition_is_sound
+from belief.capacities.recheck_parameters import condition_is_sound, is_valid_point
 from belief.errors import InputError
 from belief.mass import MassFunction
 from belief.set_function import SetFunction
@@ -56,9 +56,7 @@ def _refutes(verdict: Verdict, coherent: bool) -> bool:
     validity = subject.validity & verdict.assume
     if not isinstance(witness, LosingBet | Improvement) or isinstance(subject, MassFunction):
         return False
-    if set(witness.at) != subject.parameters | validity.free_symbols:
-        return False
-    if witness.at and signs.substitute(validity, witness.at) is not sympy.true:
+    if not is_valid_point(witness.at, subject.parameters | validity.free_symbols, validity):
         return False
     book = Book.of(subject.subs(witness.at))
     if isinstance(witness, LosingBet):

@@ -16,9 +16,9 @@ from credal.credal_set import Subject
 from credal.decision.acts import Acts, read_problem
 from credal.decision.outcome import Decision, Rejection
 from credal.decision.rules import maximality
-from credal.forms.form import Form, integers
+from credal.forms.form import Form
 from credal.polyhedra import LinearProgram, Optimal, Polyhedron
-from credal.vertices import stacked
+from credal.vertices import integers, stacked
 
 
 def e_admissible(model: Subject, acts: Acts) -> Decision:

@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from belief.display import Displayed
+from belief.display import Displayed, with_rest
 from belief.frame import Label
 from credal.decision.acts import Problem, undecided
 
@@ -90,4 +90,4 @@ class Decision(Displayed):
 
 
 def _abridged(parts: list[str], most: int = 20) -> list[str]:
-    return parts if len(parts) <= most else [*parts[:most], f"… {len(parts) - most:,} more"]
+    return with_rest(parts[:most], len(parts))

@@ -12,10 +12,9 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
 
 import sympy
-from flint import fmpq
 
 from belief.arithmetic import signs
-from belief.arithmetic.reading import Number, number
+from belief.arithmetic.reading import Number, number, to_fmpq
 from belief.arithmetic.scaled import ScaledArray
 from belief.display import short
 from belief.errors import InputError, brief
@@ -200,7 +199,7 @@ def _outscored(
 def _best_first(scores: Scores) -> list[Hashable]:
     """The acts by falling score, if the scores are rational; else as they come."""
     if all(score.is_Rational for score in scores.values()):
-        return sorted(scores, key=lambda name: fmpq(scores[name].p, scores[name].q), reverse=True)
+        return sorted(scores, key=lambda name: to_fmpq(scores[name]), reverse=True)
     return list(scores)
 
 

@@ -10,8 +10,10 @@ import numpy as np
 from flint import arb, fmpq
 
 from belief.arithmetic.precision import working_precision
+from belief.arithmetic.reading import to_fmpq
 from belief.arithmetic.scaled import ScaledArray, concatenate
-from credal.forms.form import Form, integers
+from credal.forms.form import Form
+from credal.vertices import integers
 
 WANTED_ERROR = fmpq(1, 10**11)
 BITS = 56
@@ -79,7 +81,7 @@ def _gap(form: Form, point: ScaledArray) -> tuple[fmpq, ScaledArray]:
     gamble = ScaledArray.over(rounded, 2**BITS)
     steepest = form.minimizer(gamble)
     gap = gamble.dot(point - steepest)
-    return fmpq(gap.p, gap.q) + fmpq(2, 2**BITS), steepest
+    return to_fmpq(gap) + fmpq(2, 2**BITS), steepest
 
 
 def _best_weights(points: np.ndarray, weights: np.ndarray) -> np.ndarray:

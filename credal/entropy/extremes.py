@@ -9,11 +9,11 @@ import numpy as np
 import sympy
 from flint import arb, fmpq
 
+from belief.arithmetic.irrational import in_base, log_sum, read_base
 from belief.arithmetic.precision import working_precision
 from belief.arithmetic.reading import Number, to_sympy
 from belief.arithmetic.scaled import ScaledArray
 from belief.display import Displayed
-from belief.evidence.irrational import in_base, log_sum, read_base
 from belief.frame import Label
 from belief.model import Model
 from credal.credal_set import core

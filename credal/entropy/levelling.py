@@ -17,8 +17,9 @@ from belief.masks import positions
 from belief.mass import MassFunction
 from belief.transforms import subset_sums
 from credal.forms.core import Core
-from credal.forms.form import Form, integers
+from credal.forms.form import Form
 from credal.forms.intervals import Intervals
+from credal.vertices import integers
 
 Split = Callable[[int, int], tuple[int, int]]
 

@@ -10,6 +10,7 @@ import sympy
 from flint import fmpq
 
 from belief.arithmetic.scaled import Kind, ScaledArray, concatenate
+from belief.display import with_rest
 from belief.errors import brief
 from belief.frame import Frame
 from belief.masks import check_table
@@ -38,8 +39,8 @@ class Hull(Form):
     def describe(self) -> str:
         count = len(self.points)
         shown = [brief(tuple(self.points.take(row).values())) for row in range(min(count, 4))]
-        more = [f"… {count - len(shown):,} more"] * (count > len(shown))
-        return f"mixtures of {', '.join(shown + more)} on {self.frame.describe(self.frame.full)}"
+        listed = ", ".join(with_rest(shown, count))
+        return f"mixtures of {listed} on {self.frame.describe(self.frame.full)}"
 
     def substituted(self, values: Values, validity: sympy.Basic) -> Form:
         return Hull(self.frame, self.points.subs(values), validity)

@@ -11,7 +11,7 @@ import sympy
 
 from belief.arithmetic import signs
 from belief.arithmetic.scaled import ScaledArray, aligned, concatenate
-from belief.display import short
+from belief.display import short, with_rest
 from belief.errors import InputError, LimitError, UndecidedError
 from belief.frame import Frame
 from belief.masks import WORD_LABELS, check_table, membership, positions
@@ -65,7 +65,7 @@ class Intervals(Form):
         shown = [
             f"{self.frame[i]}: [{short(self.lower[i])}, {short(self.upper[i])}]" for i in first
         ]
-        return ", ".join(shown + [f"… {self.size - len(shown):,} more"] * (self.size > len(shown)))
+        return ", ".join(with_rest(shown, self.size))
 
     def substituted(self, values: Values, validity: sympy.Basic) -> Form:
         return Intervals(self.frame, self.lower.subs(values), self.upper.subs(values), validity)

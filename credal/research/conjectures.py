@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import sympy
 
+from belief.arguments import Seed, read_generator
 from belief.arithmetic.reading import read_whole
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
-from belief.capacities.generators import Rng, read_generator
 from belief.capacity import Capacity
 from belief.display import Displayed
 from belief.errors import InputError, InputTypeError, brief
@@ -69,7 +69,7 @@ def find_counterexample(
     sizes: int | Iterable[int] = (2, 3, 4, 5),
     arity: int = 1,
     trials: int = 200,
-    rng: Rng = 0,
+    rng: Seed = 0,
 ) -> Search:
     """Test a conjecture on members of a class, and return a small exact one on which it fails.
 

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Unpack
 
-import sympy
-
-from belief.arithmetic.reading import Number, read_rational, read_whole
+from belief.arguments import read_level
+from belief.arithmetic.reading import Number, read_whole
 from belief.budget import Limit
-from belief.errors import InputError, InputTypeError, brief
+from belief.errors import InputTypeError, brief
 from belief.frame import Gamble, Label
 from predictive.audit import scores
 from predictive.audit.runner import Predictor
@@ -52,7 +51,7 @@ def error_rate(
     >>> error_rate(lambda counts: idm(counts, s=1), theta=[0.5, 0.5], n=10, alpha="6/11").value
     319/512
     """
-    score = partial(scores.errs, alpha=_proportion(alpha, "alpha"))
+    score = partial(scores.errs, alpha=read_level(alpha, "alpha"))
     return expected_scores("error rate", score, predictor, Truths.read(theta), n, **options)[0]
 
 
@@ -65,7 +64,7 @@ def expected_set_size(
     >>> expected_set_size(conformal, theta=[0.5, 0.5], n=3, alpha=0.25).value
     7/4
     """
-    score = partial(scores.set_size, alpha=_proportion(alpha, "alpha"))
+    score = partial(scores.set_size, alpha=read_level(alpha, "alpha"))
     return expected_scores("set size", score, predictor, Truths.read(theta), n, **options)[0]
 
 
@@ -111,7 +110,7 @@ def convergence(
     score: scores.Score = scores.distance
     name = "distance"
     if tolerance is not None:
-        allowed = _proportion(tolerance, "tolerance")
+        allowed = read_level(tolerance, "tolerance")
         name, score = f"P(distance > {allowed})", partial(scores.is_far, tolerance=allowed)
     # The largest first, so that a size past a limit is refused before any work is done.
     audits = {
@@ -159,14 +158,7 @@ def worst_error_rate(
     >>> bool(worst_error_rate(conformal, 3, n=9, alpha=0.2).value <= 0.2)
     True
     """
-    score = partial(scores.errs, alpha=_proportion(alpha, "alpha"))
+    score = partial(scores.errs, alpha=read_level(alpha, "alpha"))
     truths = Truths.on_grid(categories, steps)
     audits = expected_scores("error rate", score, predictor, truths, n, **options)
     return max(audits, key=lambda audit: audit.value)
-
-
-def _proportion(value: Number, name: str) -> sympy.Expr:
-    read = read_rational(value, name)
-    if not 0 <= read <= 1:
-        raise InputError(f"{name} must be from 0 to 1, not {brief(value)}.")
-    return read

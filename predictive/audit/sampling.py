@@ -13,6 +13,7 @@ from typing import Any, TypedDict
 import numpy as np
 import sympy
 
+from belief.arguments import Seed, read_generator, require_switch
 from belief.arithmetic.arrays import as_distribution, read_array
 from belief.arithmetic.reading import read_whole
 from belief.arithmetic.scaled import ScaledArray
@@ -24,9 +25,7 @@ from belief.frame import Frame, Gamble, Label
 from credal.vertices import integers
 from predictive.audit.runner import Job, Predictor, Sample, run
 from predictive.audit.scores import Score
-from predictive.counts import count_vectors
-from predictive.randomness import Seed, generator
-from predictive.switches import require_switch
+from predictive.counts import count_vectors, number_of_vectors
 
 AUDIT_SAMPLES = Limit("audit_samples", 2_000_000, "samples", "predictive")
 AUDIT_CELLS = Limit("audit_cells", 10**8, "counts (samples × categories × θ's)", "predictive")
@@ -64,15 +63,21 @@ class Audit(Displayed):
     predictions: int
     """How often the predictor ran: once for each distinct sample."""
 
+    @property
+    def method(self) -> str:
+        """How the value was found, in words."""
+        how = "exact, over {:,} count vectors" if self.exact else "simulated, from {:,} samples"
+        return how.format(self.samples)
+
     def __float__(self) -> float:
         return float(self.value)
 
     def __repr__(self) -> str:
         error = "" if self.exact else f" ± {float(self.standard_error):.2g}"
-        how = "exact, over {:,} count vectors" if self.exact else "simulated, from {:,} samples"
+
         return (
             f"Audit({self.quantity} {float(self):.6g}{error} at n = {self.n}, "
-            f"θ = {brief(tuple(self.theta.values()))}; {how.format(self.samples)})"
+            f"θ = {brief(tuple(self.theta.values()))}; {self.method})"
         )
 
 
@@ -107,7 +112,7 @@ class Truths:
                 f"labels, not {brief(categories)}. For one θ, use coverage or error_rate."
             )
         steps = read_whole(steps, "steps", 1)
-        points = _count_of_vectors(steps, len(frame))
+        points = number_of_vectors(steps, len(frame))
         AUDIT_SAMPLES.check(points, "This grid, with a sample a point,", "Use fewer steps.")
         AUDIT_CELLS.check(points * len(frame), "This grid", "Use fewer steps.")
         rows = np.array(list(count_vectors(steps, len(frame))), dtype=np.int64)
@@ -143,7 +148,7 @@ def expected_scores(
         )
     if executor is not None and not hasattr(executor, "submit"):
         raise InputTypeError(f"{brief(executor)} is no concurrent.futures executor.")
-    n, random, thetas = read_whole(n, "n"), generator(rng), truths.table
+    n, random, thetas = read_whole(n, "n"), read_generator(rng), truths.table
     draws = _draws(thetas, n, exact, samples)
     listed = _drawn(thetas, n, draws, random) if draws else _listed(thetas, n)
     sums = run(Job(predictor, score, truths.frame, truths.labelled, thetas), listed, executor)
@@ -170,7 +175,7 @@ def _draws(thetas: ScaledArray, n: int, exact: bool | None, samples: int | None)
     """How many samples to draw for each θ; 0 to list them all."""
     if exact and samples is not None:
         raise InputError("exact=True lists every sample, so leave samples= out.")
-    vectors = _count_of_vectors(n, int(thetas.nonzero().any(axis=0).sum()))
+    vectors = number_of_vectors(n, int(thetas.nonzero().any(axis=0).sum()))
     bits = vectors * len(thetas) * n * (thetas.denominator - 1).bit_length()
     if exact is None and samples is None:
         cheap = vectors <= ENUMERATED_BY_DEFAULT and bits <= BITS_BY_DEFAULT
@@ -188,11 +193,6 @@ def _draws(thetas: ScaledArray, n: int, exact: bool | None, samples: int | None)
     if n > LARGEST_N:
         raise InputError(f"Samples of size n = {brief(n)} cannot be drawn; keep n below 2^62.")
     return draws
-
-
-def _count_of_vectors(total: int, size: int) -> int:
-    """The number of count vectors, or a lower bound above 10^18 if that is quicker."""
-    return math.comb(total + size - 1, min(total, size - 1, 64))
 
 
 def _listed(thetas: ScaledArray, n: int) -> list[Sample]:

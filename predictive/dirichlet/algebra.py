@@ -11,7 +11,9 @@ import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
 from belief.arithmetic import signs
-from belief.arithmetic.reading import read_number, to_sympy
+from belief.arithmetic.reading import read_number, to_fmpq, to_sympy
+from belief.arithmetic.signs.intervals import sign_between
+from belief.arithmetic.signs.polynomials import one_variable
 from belief.budget import Limit
 from belief.errors import UndecidedError, brief
 from predictive.dirichlet.roots import solutions, to_number
@@ -42,7 +44,7 @@ def rationals(values: Iterable[sympy.Expr], wanted: str) -> list[fmpq]:
                 f"Where {wanted} is extreme depends on {brief(value)}, and is found for rational "
                 "numbers only. Put in values with subs first."
             )
-    return [fmpq(value.p, value.q) for value in listed]
+    return [to_fmpq(value) for value in listed]
 
 
 def extremes(values: Iterable[sympy.Expr], validity: sympy.Basic) -> Bounds:
@@ -59,9 +61,7 @@ def roots_between(polynomial: fmpq_poly, low: fmpq, high: fmpq) -> list[Any]:
     """The real roots strictly between two rationals, as points that compare exactly."""
     if low >= high or polynomial.degree() < 1:
         return []
-    # Descartes' rule of signs mostly shows at once that there are none.
-    on_half_line = fmpq_poly(polynomial(low + (high - low) * X).coeffs()[::-1])(X + 1)
-    if len({value > 0 for value in on_half_line.coeffs() if value}) < 2:
+    if sign_between(polynomial, low, high):  # mostly, this shows at once that there are none
         return []
     return [root for root in solutions(polynomial) if low < root < high]
 
@@ -98,12 +98,6 @@ def flat_points_in_box(
             xs = roots_between(one_variable(first.resultant(second, "y")), *across)
             points += itertools.product(map(to_number, xs), map(to_number, ys))
     return points
-
-
-def one_variable(polynomial: fmpq_mpoly) -> fmpq_poly:
-    """A polynomial in which only one of the variables occurs."""
-    terms = {int(sum(powers)): value for powers, value in polynomial.terms()}
-    return fmpq_poly([terms.get(power, 0) for power in range(max(terms, default=0) + 1)])
 
 
 def _tidied(value: sympy.Expr) -> sympy.Expr:

@@ -11,7 +11,7 @@ from flint import fmpq, fmpz
 
 from belief.arithmetic import signs
 from belief.arithmetic.arrays import as_distribution, read_array
-from belief.arithmetic.reading import to_sympy
+from belief.arithmetic.reading import to_fmpq, to_sympy
 from belief.budget import Limit
 from belief.display import short
 from belief.errors import InputError, brief
@@ -140,10 +140,10 @@ def _powers(
     for base, power in pairs:
         times = int(power) if base.is_Rational and power.is_Rational else 0
         if times:
-            whole *= fmpq(base.p, base.q) ** times
+            whole *= to_fmpq(base) ** times
         others.append(base ** (power - times))
     short_factor, irrational = sympy.Mul(*others).as_coeff_Mul(rational=True)
-    return to_sympy(whole * fmpq(short_factor.p, short_factor.q)) * irrational
+    return to_sympy(whole * to_fmpq(short_factor)) * irrational
 
 
 def _gamma(value: sympy.Expr, remedy: str) -> tuple[fmpq, sympy.Expr]:

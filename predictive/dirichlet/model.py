@@ -10,11 +10,12 @@ from typing import Any, Self
 
 import sympy
 
+from belief.arguments import require_switch
 from belief.arithmetic import signs
 from belief.arithmetic.arrays import as_distribution, read_array
+from belief.arithmetic.irrational import square_root
 from belief.arithmetic.reading import Number, number, read_rational, read_whole, replace
 from belief.errors import InputError, InputTypeError, brief
-from belief.evidence.irrational import square_root
 from belief.frame import Event, FrameLike, Gamble
 from belief.masks import positions
 from belief.model import Parametric
@@ -31,8 +32,7 @@ from predictive.methods.pseudocounts import (
     positive_total,
     precise_prior_prediction,
 )
-from predictive.prediction import Bounds, Prediction
-from predictive.switches import require_switch
+from predictive.prediction import NO_PROMISE, Bounds, Prediction
 
 _LEAST_TAIL = sympy.Rational(1, 10**50)
 _INTERVALS = {
@@ -112,7 +112,7 @@ class ImpreciseDirichlet(Parametric):
             ends[0],
             model=CredalSet.from_vertices(self.frame, [end.contour() for end in ends]),
             guarantee="Coherent: the envelope over the Dirichlet priors of mean t and any strength "
-            "in s. It promises no coverage and no error rate.",
+            f"in s. {NO_PROMISE}",
             settings={"s": tuple(self.s), "t": self.t},
         )
 

@@ -9,6 +9,7 @@ from typing import Any
 import sympy
 from flint import arb, ctx, fmpq_poly
 
+from belief.arithmetic.reading import to_sympy
 from belief.arithmetic.signs import roots
 from belief.arithmetic.signs.constants import finite_ball
 from belief.budget import Limit, limits
@@ -31,7 +32,7 @@ class RealRoot(sympy.CRootOf):
         return False
 
     def _eval_evalf(self, prec: int, **_: Any) -> sympy.Float:
-        return sympy.Float(roots.to_rational(_narrowed(self, prec + 8).low), precision=prec)
+        return sympy.Float(to_sympy(_narrowed(self, prec + 8).low), precision=prec)
 
 
 @lru_cache(maxsize=256)

@@ -19,18 +19,11 @@ import sympy
 from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly
 
 from belief.arithmetic import signs
+from belief.arithmetic.signs.polynomials import one_variable
 from belief.arithmetic.signs.roots import Root
 from belief.errors import InputError
 from predictive.counts import Counts, count_vectors
-from predictive.dirichlet.algebra import (
-    DRAWS,
-    X,
-    extremes,
-    flat_points,
-    one_variable,
-    rationals,
-    rising,
-)
+from predictive.dirichlet.algebra import DRAWS, X, extremes, flat_points, rationals, rising
 from predictive.dirichlet.hits import COMPLETIONS, POLYNOMIAL_DRAWS
 from predictive.dirichlet.numerical import floats, levelled, log_rising, search
 from predictive.dirichlet.roots import USE_FLOATS, check_degree, solutions, to_number

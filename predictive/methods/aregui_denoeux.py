@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate
 
 from belief import consonant
+from belief.arguments import require_switch
 from belief.arithmetic.reading import Number
 from predictive.confidence import GRID, confidence_box
 from predictive.counts import CountsLike
 from predictive.prediction import Prediction
-from predictive.switches import require_switch
 
 _SIMPLIFIED = "The contour is an upper bound on the method's, from the upper ends alone."
 

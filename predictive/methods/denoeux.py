@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
+from belief.arguments import require_switch
 from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
@@ -16,7 +17,6 @@ from credal.approximation.belief_functions import check_size, outer_belief
 from predictive.confidence import GRID, Box, confidence_box
 from predictive.counts import CountsLike, as_counts
 from predictive.prediction import Prediction
-from predictive.switches import require_switch
 
 ORDERED_CATEGORIES = Limit("ordered_categories", 30_000, "categories", "predictive")
 MASS_GRID = 10**18

@@ -5,7 +5,7 @@ from __future__ import annotations
 from belief.arithmetic.reading import ratio
 from credal.credal_set import CredalSet
 from predictive.counts import CountsLike, as_counts
-from predictive.prediction import Prediction
+from predictive.prediction import NO_PROMISE, Prediction
 
 
 def npi(counts: CountsLike) -> Prediction:
@@ -32,6 +32,5 @@ def npi(counts: CountsLike) -> Prediction:
     return Prediction(
         CredalSet.from_intervals(read.frame, lower=lower, upper=upper),
         "NPI",
-        "Coherent: the envelope over every probability wheel that fits the counts. "
-        "It promises no coverage and no error rate.",
+        "Coherent: the envelope over every probability wheel that fits the counts. " + NO_PROMISE,
     )

@@ -11,12 +11,13 @@ from belief.arithmetic import signs
 from belief.arithmetic.reading import Number, number
 from belief.arithmetic.scaled import ScaledArray
 from belief.errors import InputError, NumberError, brief
-from belief.focal import FOCAL_WORDS, FocalSets, word_count
+from belief.focal import FOCAL_WORDS, FocalSets
 from belief.frame import Frame, Gamble
 from belief.masks import mask_array
 from belief.mass import MassFunction
+from belief.words import word_count
 from predictive.counts import Counts, CountsLike, as_counts
-from predictive.prediction import Prediction
+from predictive.prediction import NO_PROMISE, Prediction
 
 PRIORS = {"laplace": sympy.S.One, "jeffreys": sympy.S.Half, "haldane": sympy.S.Zero}
 
@@ -41,7 +42,7 @@ def idm(counts: CountsLike, s: Number = 2) -> Prediction:
         mass_of_counts(read, read.values, strength, validity),
         "IDM",
         f"Coherent: the envelope over all Dirichlet priors of strength s{_completions(read)}. "
-        "It promises no coverage and no error rate.",
+        + NO_PROMISE,
         settings={"s": strength},
     )
 
@@ -74,7 +75,7 @@ def vacuous_mixture(counts: CountsLike, epsilon: Number | None = None) -> Predic
         mass_of_counts(read, values, ignorance, validity),
         "Vacuous mixture",
         "Coherent: the envelope of every contamination of the frequencies by a share epsilon. "
-        "It promises no coverage and no error rate.",
+        + NO_PROMISE,
         settings={"epsilon": share},
     )
 
@@ -108,7 +109,7 @@ def precise_prior_prediction(
         mass_of_counts(counts, weights, sympy.S.Zero, validity),
         "Bayes",
         f"Coherent: the posterior mean under one Dirichlet prior{_completions(counts)}. "
-        "It promises no coverage and no error rate.",
+        + NO_PROMISE,
         settings=settings,
     )
 

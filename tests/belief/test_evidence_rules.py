@@ -10,7 +10,7 @@ import sympy
 from hypothesis import given
 
 import belief
-from belief import focal
+from belief import focal, words
 from belief.arithmetic.scaled import ScaledArray
 from belief.evidence import products
 from tests.belief import evidence_oracles as oracle
@@ -103,7 +103,7 @@ def test_many_sources_agree_with_a_fold(size, monkeypatch):
 
 
 def test_rows_with_one_hash_stay_apart(monkeypatch):
-    monkeypatch.setattr(focal, "_multipliers", lambda count: np.full(count, 1 << 62, np.uint64))
+    monkeypatch.setattr(words, "_multipliers", lambda count: np.full(count, 1 << 62, np.uint64))
     masks = [a << 64 | b for a in range(5) for b in range(5)] * 3
     merged = focal.FocalSets.merging(70, focal.as_words(masks, 70), ScaledArray.over([1] * 75))
     assert merged.pairs == dict.fromkeys(masks, 3)

@@ -6,10 +6,7 @@ import numpy as np
 import pytest
 
 from tests.belief.capacity_oracles import zeta
-
-
-def fraction(value):
-    return Fraction(int(value.p), int(value.q))
+from tests.belief.evidence_oracles import fraction
 
 
 def table_of(model):

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import belief
 import credal
 from belief import Capacity, MassFunction, plot_intervals, plot_lattice
+from tests.belief import evidence_oracles
 from tests.plots.drawn import boxes, legend, links, new_axes, series
 
 ABC = ["a", "b", "c"]
@@ -48,7 +49,7 @@ def test_bars_refuse_a_capacity_whose_values_are_not_its_bounds(ax):
 @settings(max_examples=8)
 @given(st.lists(st.integers(-3, 3), min_size=7, max_size=7))
 def test_the_lattice_shows_each_moebius_mass_and_marks_the_negative(values):
-    events = [frozenset(c) for size in range(4) for c in itertools.combinations(ABC, size)]
+    events = evidence_oracles.events(ABC)
     table = dict(zip(events, [0, *(Fraction(value, 4) for value in values)], strict=True))
     ax = plot_lattice(belief.SetFunction(ABC, table), ax=new_axes())
     names = {}

@@ -16,11 +16,11 @@ from predictive import aregui_denoeux, confidence_region, denoeux
 from predictive.confidence import INTERVALS
 from predictive.methods import denoeux as module
 from tests.belief.capacity_oracles import moebius
+from tests.belief.evidence_oracles import fraction
 from tests.credal.approximation_oracles import (
     assert_below,
     assert_nearest_belief,
     either_solver,
-    fraction,
     least_in_floats,
     masses_of,
     table_of,

@@ -8,13 +8,10 @@ import belief
 import credal
 import predictive
 from credal import expectation, probability
+from tests.belief.capacity_samples import by_size
 
 ABC = ["a", "b", "c"]
 ACTS = {"long": [1, 0], "short": [0, 1], "cash": [0.4, 0.4], "bond": [0.3, 0.7]}
-
-
-def by_size(*values):
-    return belief.Capacity(ABC, lambda event: values[len(event)])
 
 
 @cache

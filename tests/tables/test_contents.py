@@ -16,7 +16,8 @@ import credal
 import predictive
 from belief import MassFunction, Table, table
 from belief.io.tables.entry import FORMATS
-from tests.tables.gallery import ABC, by_size, objects, tables
+from tests.belief.capacity_samples import by_size
+from tests.tables.gallery import ABC, objects, tables
 
 
 def rows(subject, **options):

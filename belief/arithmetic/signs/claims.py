@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -89,6 +89,11 @@ def _joined(parts: Iterable[Formula], kind: type[Every | Either], absorbing: For
     return next(iter(flat)) if len(flat) == 1 else kind(tuple(flat))
 
 
+def mapped(formula: Every | Either, change: Callable[[Formula], Formula]) -> Formula:
+    """The conjunction or disjunction of `change` of each part."""
+    return (every if isinstance(formula, Every) else either)(map(change, formula.parts))
+
+
 def conjuncts(formula: Formula) -> tuple[Formula, ...]:
     """The parts that all have to hold."""
     return formula.parts if isinstance(formula, Every) else (formula,)
@@ -158,6 +163,12 @@ def own_signs(symbol: sympy.Symbol) -> int:
         return 0
     allowed = (symbol.is_negative, symbol.is_zero, symbol.is_positive)
     return sum(1 << place for place, answer in enumerate(allowed) if answer is not False)
+
+
+def rules_out(symbol: sympy.Symbol, value: sympy.Expr) -> bool:
+    """Whether a number is known to lack a property that the symbol declares."""
+    declared = symbol.assumptions0.items()
+    return any(getattr(value, f"is_{name}") == (not wanted) for name, wanted in declared)
 
 
 def related(left: sympy.Expr, signs: int, right: sympy.Expr) -> Boolean:

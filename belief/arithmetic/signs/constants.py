@@ -12,6 +12,7 @@ import sympy
 from flint import arb
 
 from belief.arithmetic.precision import working_precision
+from belief.arithmetic.reading import to_fmpq
 from belief.arithmetic.signs.claims import (
     NEGATIVE,
     POSITIVE,
@@ -24,7 +25,7 @@ from belief.arithmetic.signs.claims import (
     sign_bit,
 )
 from belief.arithmetic.signs.logarithms import split_logarithms
-from belief.arithmetic.signs.roots import defining_polynomial, to_fmpq
+from belief.arithmetic.signs.roots import defining_polynomial, real_balls
 from belief.budget import Limit
 
 SIGN_BITS = Limit("sign_bits", 1 << 18, "bits of precision")
@@ -236,8 +237,7 @@ def _ball(value: sympy.Expr) -> arb:
 @lru_cache(maxsize=256)
 def _root_ball(root: sympy.CRootOf, bits: int) -> arb:
     with working_precision(bits):
-        roots = defining_polynomial(root).numer().complex_roots()
-        return sorted((z.real for z, _ in roots if z.imag.is_zero()), key=arb.mid)[root.index]
+        return real_balls(defining_polynomial(root).numer())[root.index]
 
 
 def _separation(value: sympy.Expr) -> int | None:

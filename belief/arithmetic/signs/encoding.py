@@ -16,6 +16,7 @@ from typing import NamedTuple
 import sympy
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
+from belief.arithmetic.reading import to_fmpq, to_sympy
 from belief.arithmetic.signs.claims import (
     FALSE,
     NEGATIVE,
@@ -26,12 +27,12 @@ from belief.arithmetic.signs.claims import (
     TRUE,
     ZERO,
     Claim,
-    Every,
     Formula,
     UnknownError,
     claims_in,
     either,
     every,
+    mapped,
     own_signs,
     parse,
     symbols_of,
@@ -39,7 +40,7 @@ from belief.arithmetic.signs.claims import (
 from belief.arithmetic.signs.constants import UndefinedError, finite_ball, value_at
 from belief.arithmetic.signs.expansion import LARGEST_POWER, is_expanded
 from belief.arithmetic.signs.polynomials import claim, negated, variables_in
-from belief.arithmetic.signs.roots import defining_polynomial, ends_of, to_fmpq, to_rational
+from belief.arithmetic.signs.roots import defining_polynomial, ends_of
 
 _MOST_COMPARED = 8  # terms of one kind whose order is spelled out, pair by pair
 _BOUNDS = {sympy.sin: 1, sympy.cos: 1, sympy.tanh: 1, sympy.erf: 1, sympy.atan: 2}
@@ -113,9 +114,7 @@ class Encoding:
     def encode(self, formula: Formula) -> Formula:
         """The formula in terms of polynomials."""
         if not isinstance(formula, Claim):
-            return (every if isinstance(formula, Every) else either)(
-                map(self.encode, formula.parts)
-            )
+            return mapped(formula, self.encode)
         value = self.quotient(formula.value)
         signed = value.above if formula.signs in (ZERO, NONZERO) else value.signed
         return every([value.defined, claim(signed, formula.signs)])
@@ -143,7 +142,7 @@ class Encoding:
         return sympy.Add(
             *(
                 sympy.Mul(
-                    to_rational(c),
+                    to_sympy(c),
                     *(s ** int(n) for s, n in zip(self.symbols, powers, strict=False) if n),
                 )
                 for powers, c in raw.terms()

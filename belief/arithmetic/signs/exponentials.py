@@ -14,9 +14,10 @@ import sympy
 from flint import arb, arb_poly, fmpq
 
 from belief.arithmetic.precision import working_precision
+from belief.arithmetic.reading import to_fmpq, to_sympy
 from belief.arithmetic.signs.claims import ZERO, UnknownError, sign_bit, symbols_of
 from belief.arithmetic.signs.constants import constant_sign
-from belief.arithmetic.signs.roots import Infinity, enclosure, to_fmpq, to_rational
+from belief.arithmetic.signs.roots import Infinity, enclosure
 
 # Pairs of a base and its coefficient, by decreasing base.
 Terms = list[tuple[fmpq, fmpq]]
@@ -110,7 +111,7 @@ def _sign_at(terms: Terms, point: fmpq) -> int:
         ball = sum((arb(base) ** arb(point) * c for base, c in terms), arb(0))
     if ball > 0 or ball < 0:
         return sign_bit(ball)
-    powers = (to_rational(c) * to_rational(base) ** to_rational(point) for base, c in terms)
+    powers = (to_sympy(c) * to_sympy(base) ** to_sympy(point) for base, c in terms)
     return constant_sign(sympy.Add(*powers))
 
 

@@ -81,7 +81,7 @@ def solve(polynomial: fmpq_poly, signs: int, within: Region) -> Region:
     if not within or polynomial.degree() < 1:
         return within if sign_bit(polynomial[0]) & signs else []
     low, high = enclosure(within[0][0][0])[0], enclosure(within[-1][1][0])[1]
-    inside = _sign_between(polynomial, low, high)
+    inside = sign_between(polynomial, low, high)
     if inside:
         ends = [
             (end, side ^ (not sign_bit(polynomial(end)) & signs))
@@ -107,7 +107,7 @@ def solve(polynomial: fmpq_poly, signs: int, within: Region) -> Region:
     return meet(within, merged(cell for cell, sign in signed if sign & signs))
 
 
-def _sign_between(polynomial: fmpq_poly, low: Any, high: Any) -> int:
+def sign_between(polynomial: fmpq_poly, low: Any, high: Any) -> int:
     """The one sign strictly between two rationals, if Descartes' rule shows it; otherwise 0."""
     if low is BOTTOM and high is TOP:
         return 0

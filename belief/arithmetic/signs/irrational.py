@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 import sympy
+from flint import fmpq
 
 from belief.arithmetic.signs.claims import REAL, ZERO, Claim, UnknownError, symbols_of
 from belief.arithmetic.signs.constants import (
@@ -23,7 +24,6 @@ from belief.arithmetic.signs.roots import (
     enclosure,
     ends_of,
     simplest_between,
-    to_fmpq,
     to_number,
 )
 
@@ -43,7 +43,7 @@ class Constant(Irrational):
             raise UnknownError
         self._bits *= 2
         low, high = ends_of(finite_ball(self.number(), self._bits))
-        margin = to_fmpq(sympy.Rational(1, 2**self._bits))
+        margin = fmpq(1, 2**self._bits)
         self.low, self.high = low - margin, high + margin
 
     def number(self) -> sympy.Expr:
@@ -83,7 +83,7 @@ def solve_irrational(claim: Claim, symbol: sympy.Symbol, within: Region) -> Regi
             found = [_quotient(*logs)]
         else:
             found = exponential_zeros(terms, within[0][0][0], within[-1][1][0])
-        points = sorted([to_fmpq(sympy.S.Zero), *found])  # where a term 0^x jumps
+        points = sorted([fmpq(0), *found])  # where a term 0^x jumps
         everywhere = holds_at(Claim(claim.value, REAL), {symbol: sympy.S.NegativeOne})
         zeros = [point for point in found if everywhere or point > 0]
     else:

@@ -10,6 +10,7 @@ from typing import Any
 import sympy
 from flint import fmpq_poly
 
+from belief.arithmetic.reading import to_fmpq
 from belief.arithmetic.signs.claims import (
     NEGATIVE,
     NONNEGATIVE,
@@ -25,7 +26,6 @@ from belief.arithmetic.signs.claims import (
 )
 from belief.arithmetic.signs.intervals import Cut, Region, merged, overlaps, solve, without
 from belief.arithmetic.signs.irrational import solve_irrational
-from belief.arithmetic.signs.roots import to_fmpq
 from belief.budget import Limit
 
 SIGN_DEGREE = Limit("sign_degree", 5000, "as the degree of a power")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from flint import fmpq, fmpq_mpoly
+from flint import fmpq, fmpq_mpoly, fmpq_poly
 
 from belief.arithmetic.signs.claims import (
     FALSE,
@@ -23,6 +23,7 @@ from belief.arithmetic.signs.claims import (
     claims_in,
     either,
     every,
+    mapped,
     mirrored,
     sign_bit,
 )
@@ -119,8 +120,7 @@ def substituted(raw: fmpq_mpoly, place: int, above: Any, below: Any = 1) -> fmpq
 def composed(formula: Formula, place: int, image: fmpq_mpoly) -> Formula:
     """The formula with one variable replaced by a polynomial."""
     if not isinstance(formula, Claim):
-        parts = (composed(part, place, image) for part in formula.parts)
-        return (every if isinstance(formula, Every) else either)(parts)
+        return mapped(formula, lambda part: composed(part, place, image))
     if place not in formula.value.variables:
         return formula
     return claim(substituted(formula.value.raw, place, image), formula.signs)
@@ -143,3 +143,9 @@ def cases_of(formula: Formula) -> tuple[Formula, ...]:
     else:
         cases = [every([Claim(factor, NONZERO), claim(rest, signs)])]
     return (*cases, Claim(factor, ZERO)) if signs & ZERO else tuple(cases)
+
+
+def one_variable(polynomial: fmpq_mpoly) -> fmpq_poly:
+    """A polynomial in which only one of the variables occurs."""
+    terms = {int(sum(powers)): value for powers, value in polynomial.terms()}
+    return fmpq_poly([terms.get(power, 0) for power in range(max(terms, default=0) + 1)])

@@ -10,6 +10,7 @@ import flint
 import sympy
 from flint import fmpq, fmpq_poly, fmpz_poly
 
+from belief.arithmetic.reading import to_fmpq, to_sympy
 from belief.arithmetic.signs.claims import UnknownError
 from belief.budget import Limit
 
@@ -17,16 +18,6 @@ ROOT_DEGREE = Limit("root_degree", 150, "as the degree of an algebraic end point
 _MOST_FACTORS = 8  # a polynomial longer than so many of that degree takes too long to factor
 _CENTRED_BITS = 128
 _VARIABLE = sympy.Dummy("x")  # a parameter of the same name must not be found inside a CRootOf
-
-
-def to_fmpq(number: sympy.Rational) -> fmpq:
-    """A sympy rational as a FLINT one."""
-    return fmpq(number.p, number.q)
-
-
-def to_rational(number: fmpq) -> sympy.Rational:
-    """A FLINT rational as a sympy one."""
-    return sympy.Rational(int(number.p), int(number.q))
 
 
 def ends_of(ball: flint.arb) -> tuple[fmpq, fmpq]:
@@ -119,6 +110,13 @@ def enclosure(point: Any) -> tuple[Any, Any]:
     return (point.low, point.high) if isinstance(point, Irrational) else (point, point)
 
 
+def real_balls(polynomial: fmpq_poly | fmpz_poly) -> list[flint.arb]:
+    """A ball around each distinct real root, at the working precision, in increasing order."""
+    # FLINT certifies that the balls are disjoint, and that those on the real axis hold real roots.
+    balls = (root.real for root, _ in polynomial.complex_roots() if root.imag.is_zero())
+    return sorted(balls, key=flint.arb.mid)
+
+
 def real_roots(polynomial: fmpq_poly) -> list[tuple[Any, int]]:
     """The distinct real roots in increasing order, with multiplicities. Raises `UnknownError`."""
     if polynomial.degree() == 1:
@@ -139,9 +137,8 @@ def real_roots(polynomial: fmpq_poly) -> list[tuple[Any, int]]:
 @lru_cache(maxsize=1024)
 def _irrational_roots(coefficients: tuple[Any, ...]) -> list[Root]:
     polynomial = fmpz_poly(list(coefficients))
-    # FLINT certifies that the balls are disjoint, and that those on the real axis hold real roots.
     centre, moved = _centred(polynomial)
-    ends = sorted(ends_of(z.real) for z, _ in moved.complex_roots() if z.imag.is_zero())
+    ends = map(ends_of, real_balls(moved))
     return [Root(polynomial, i, low + centre, high + centre) for i, (low, high) in enumerate(ends)]
 
 
@@ -161,7 +158,7 @@ def to_number(point: Any) -> sympy.Expr:
     """A point of the line as a sympy number."""
     if isinstance(point, Infinity):
         return sympy.oo if point.positive else -sympy.oo
-    return point.number() if isinstance(point, Irrational) else to_rational(point)
+    return point.number() if isinstance(point, Irrational) else to_sympy(point)
 
 
 def defining_polynomial(root: sympy.CRootOf) -> fmpq_poly:

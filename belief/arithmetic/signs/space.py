@@ -26,6 +26,7 @@ from belief.arithmetic.signs.claims import (
     conjuncts,
     every,
     joined,
+    mapped,
     related,
     to_boolean,
 )
@@ -138,9 +139,7 @@ class Space:
     def _reduced(self, formula: Formula) -> Formula:
         """The formula without the factors that have one sign on the valid points."""
         if not isinstance(formula, Claim):
-            return (every if isinstance(formula, Every) else claims.either)(
-                map(self._reduced, formula.parts)
-            )
+            return mapped(formula, self._reduced)
         if formula.value.factors[0][0] is formula.value:
             return formula
         rest = self._encoding.ring.constant(1)

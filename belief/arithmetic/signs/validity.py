@@ -16,15 +16,15 @@ from belief.arithmetic.signs.claims import (
     TRUE,
     ZERO,
     Claim,
-    Every,
     Formula,
     conjuncts,
     difference,
-    either,
     every,
     joined,
+    mapped,
     own_signs,
     parse,
+    rules_out,
     symbols_in,
     symbols_of,
     to_boolean,
@@ -149,18 +149,14 @@ def _declared(symbol: sympy.Symbol, value: sympy.Expr) -> Formula:
         whole = (value - 1) / 2 if symbol.is_odd else value / 2 if symbol.is_even else value
         if not whole.is_integer:
             demands.append(Claim(difference(whole, sympy.floor(whole, evaluate=False)), ZERO))
-    if not symbols_of(value):
-        declared = symbol.assumptions0.items()
-        if any(getattr(value, f"is_{name}") == (not wanted) for name, wanted in declared):
-            return FALSE
+    if not symbols_of(value) and rules_out(symbol, value):
+        return FALSE
     return every(demands)
 
 
 def _replaced(formula: Formula, values: Mapping[sympy.Symbol, sympy.Expr]) -> Formula:
     if not isinstance(formula, Claim):
-        return (every if isinstance(formula, Every) else either)(
-            _replaced(p, values) for p in formula.parts
-        )
+        return mapped(formula, lambda part: _replaced(part, values))
     symbols = symbols_of(formula.value)
     if all(symbol in values and not symbols_of(values[symbol]) for symbol in symbols):
         holds = holds_at(formula, values)

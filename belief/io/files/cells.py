@@ -13,13 +13,15 @@ from belief.arithmetic.floats import SHORT_DECIMAL_DIGITS
 from belief.arithmetic.reading import Exact, read_number
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
+from belief.display import rational_text
 from belief.errors import NumberError, brief
-from belief.io.files.expressions import NAME, Printer, parse_expression, rational_text
+from belief.io.files.expressions import NAME, Printer, parse_expression
 from belief.io.files.text import FileError
 
 NUMBER_BITS = Limit("file_number_bits", 2_000_000_000, "bits of numbers")
 PRINTED_DIGITS = 15  # what spreadsheets and R keep of a float
 NO_VALUE = {"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "nil", "missing", "-", "–", "—"}
+MISSING_MARKS = NO_VALUE - {"none", "nil"}  # those two are also answers
 
 PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:/[0-9]+)?")
 _WITH_POINT = re.compile(r"0\.[0-9]+")  # the commonest cell, which has only one reading

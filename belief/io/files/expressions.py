@@ -8,12 +8,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 import sympy
-from flint import fmpz
-from sympy.printing.str import StrPrinter
 
 from belief.arithmetic import signs
 from belief.arithmetic.reading import number
 from belief.budget import Limit
+from belief.display import SourcePrinter
 from belief.errors import CredalkitError, InputError, InputTypeError, NumberError, brief
 from belief.io.files import terms
 
@@ -204,13 +203,7 @@ def _chain(node: ast.expr, direct: type, inverse: type) -> tuple[list[ast.expr],
     return [node, *nodes[::-1]], [False, *inverted[::-1]]
 
 
-def rational_text(numerator: Any, denominator: Any = 1) -> str:
-    """A fraction in lowest terms as text, however many digits it has."""
-    top = str(fmpz(int(numerator)))
-    return top if denominator == 1 else f"{top}/{fmpz(int(denominator))}"
-
-
-class Printer(StrPrinter):
+class Printer(SourcePrinter):
     """Text that `parse_term` reads back, given the name of each symbol."""
 
     def __init__(self, names: Mapping[sympy.Symbol, str]) -> None:
@@ -220,13 +213,10 @@ class Printer(StrPrinter):
     def _print_Symbol(self, symbol: sympy.Symbol) -> str:
         return self.names.get(symbol, "x")  # any other is the variable of a CRootOf
 
-    def _print_Rational(self, value: sympy.Rational) -> str:
-        return rational_text(value.p, value.q)
-
     def _print_constant(self, constant: sympy.Expr) -> str:
         return f"{constant}()"
 
-    _print_Dummy, _print_Integer = _print_Symbol, _print_Rational
+    _print_Dummy = _print_Symbol
     _print_Pi = _print_Exp1 = _print_Infinity = _print_NegativeInfinity = _print_constant
     _print_EulerGamma = _print_GoldenRatio = _print_Catalan = _print_constant
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from belief.errors import InputError, InputTypeError, brief
 from belief.io.files import records
 from belief.io.files.cells import is_number
+from belief.io.files.json_values import parse_json
 from belief.io.files.layouts import (
     BITS,
     MASS_NAMES,
@@ -26,7 +27,6 @@ from belief.io.files.rows import SAMPLE_LINES
 from belief.io.files.set_functions import read_capacity, read_set_function, set_function_text
 from belief.io.files.sheets import Sheet, key_of
 from belief.io.files.text import Source, Target, Text, name_of, read_text, write_text
-from belief.io.files.values import parse_json
 from belief.mass import MassFunction
 from belief.model import Parametric
 from belief.set_function import SetFunction

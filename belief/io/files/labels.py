@@ -11,11 +11,12 @@ from functools import cached_property
 from typing import Any
 
 from belief.errors import InputTypeError, LabelError, brief
-from belief.focal import FOCAL_WORDS, word_count
+from belief.focal import FOCAL_WORDS
 from belief.frame import Frame, FrameLike, Label, as_frame
 from belief.io.files.cells import NO_VALUE
 from belief.io.label_text import label_text
 from belief.masks import positions
+from belief.words import word_count
 
 EMPTY_SIGNS, FULL_SIGNS = {"∅", "Ø", "set()", "frozenset()"}, {"Ω", "Θ", "*"}
 EMPTY_WORDS, FULL_WORDS = {"empty", "emptyset"}, {"omega", "theta", "all", "frame"}

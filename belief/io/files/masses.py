@@ -13,6 +13,7 @@ from belief.errors import InputError, InputTypeError, brief
 from belief.frame import FrameLike, as_frame
 from belief.io.files import records
 from belief.io.files.expressions import Symbols, by_name, read_assumption
+from belief.io.files.json_values import expect, parse_json
 from belief.io.files.labels import Names, SeenLabels, quoted
 from belief.io.files.layouts import (
     DEFAULT_SOURCE,
@@ -25,7 +26,7 @@ from belief.io.files.models import CODECS, adapted
 from belief.io.files.sheet_writer import SheetWriter
 from belief.io.files.sheets import Sheet
 from belief.io.files.text import FileError, Source, Target, Text, read_text, write_text
-from belief.io.files.values import Decoder, expect, parse_json
+from belief.io.files.values import Decoder
 from belief.mass import MassFunction, as_mass
 from belief.model import Model
 

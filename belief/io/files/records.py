@@ -12,8 +12,9 @@ import sympy
 
 from belief.errors import InputTypeError, brief
 from belief.frame import Frame
+from belief.io.files.json_values import expect, parse_json
 from belief.io.files.text import FileError, Text
-from belief.io.files.values import Decoder, Encoder, expect, parse_json
+from belief.io.files.values import Decoder, Encoder
 from belief.model import Parametric
 
 FORMAT, VERSION = "credalkit", 1

@@ -17,10 +17,11 @@ from belief.errors import CredalkitError, brief
 from belief.frame import Frame, FrameLike, as_frame
 from belief.io.files.cells import Numbers, is_number
 from belief.io.files.expressions import Symbols, by_name, parse_condition, read_assumption
+from belief.io.files.json_values import parse_json
 from belief.io.files.labels import Names, SeenLabels, check_sets, composed
 from belief.io.files.rows import SAMPLE_LINES, Row, separator_of, split_rows
 from belief.io.files.text import FileError, Text
-from belief.io.files.values import Decoder, parse_json, read_frame
+from belief.io.files.values import Decoder, read_frame
 
 INDEX_NAMES = {"", "index", "id", "row", "rownames", "row names", "unnamed 0", "no", "nr", "#"}
 NOTE_NAMES = {"note", "notes", "comment", "comments", "description", "remark", "remarks"}

@@ -12,6 +12,7 @@ from flint import fmpz_poly
 from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.logic.boolalg import Boolean
 
+from belief.arithmetic.signs.roots import real_balls
 from belief.budget import Limit
 from belief.errors import InputError, NumberError, brief
 
@@ -227,7 +228,7 @@ def _check_separation(polynomial: fmpz_poly) -> None:
     """sympy can take hours over real roots that lie very close, so FLINT looks at them first."""
     if polynomial.degree() < 2 or ROOT_CLOSENESS.value == math.inf:
         return
-    real = sorted(root.real.mid() for root, _ in polynomial.complex_roots() if root.imag.is_zero())
+    real = [ball.mid() for ball in real_balls(polynomial)]
     most = int(ROOT_CLOSENESS.value)
     if any((right - left) * 2**most < 1 for left, right in itertools.pairwise(real)):
         ROOT_CLOSENESS.check(most + 1, "Telling these roots apart, at the least,")

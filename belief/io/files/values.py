@@ -1,12 +1,11 @@
-"""Numbers, symbols, labels, frames, arrays and events as JSON values, in both directions."""
+"""Numbers, expressions, labels, frames, arrays and events as JSON values, in both directions."""
 
 from __future__ import annotations
 
 import datetime
-import json
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -14,28 +13,25 @@ from typing import Any
 import numpy as np
 import sympy
 from flint import fmpz
-from sympy.core.facts import InconsistentAssumptions
 
 from belief.arithmetic import signs
 from belief.arithmetic.arrays import read_array
-from belief.arithmetic.reading import (
-    exact_floats,
-    number,
-    read_number,
-    read_rational,
-    to_sympy,
-)
+from belief.arithmetic.reading import exact_floats, number, read_number, read_rational, to_sympy
 from belief.arithmetic.scaled import Kind, ScaledArray
 from belief.budget import Limit
+from belief.display import rational_text
 from belief.errors import InputTypeError, brief
-from belief.focal import FOCAL_WORDS, word_count
+from belief.focal import FOCAL_WORDS
 from belief.frame import Frame
 from belief.io.files import terms
 from belief.io.files.cells import PLAIN_NUMBER, NumberBudget, refuse_lookalikes
-from belief.io.files.expressions import is_name, parse_term, rational_text
+from belief.io.files.expressions import is_name, parse_term
+from belief.io.files.json_values import Written, expect, parse_json
 from belief.io.files.labels import listed as listed_names
+from belief.io.files.symbols import describe_symbol, read_symbol
 from belief.io.files.text import FileError, Text
 from belief.masks import mask_array, positions
+from belief.words import word_count
 
 LABEL_DEPTH = Limit("label_depth", 50, "levels of nesting")
 SAFE_BITS = 53  # other languages read longer JSON integers as floats
@@ -45,14 +41,6 @@ FEW = 256  # up to here, values and sets are spelled out for people to read
 _DECIMAL = re.compile(r"-?[0-9]+\.[0-9]+")
 _NAMES = {cls: name for name, cls in terms.CLASSES.items()}
 _CONSTANT_NAMES = {constant: name for name, constant in terms.CONSTANTS.items()}
-# Of two assumptions that imply each other, the earlier here is the one that is written.
-_ASSUMPTIONS = [
-    *("positive", "negative", "nonnegative", "nonpositive", "zero", "nonzero", "integer"),
-    *("even", "odd", "prime", "composite", "rational", "irrational", "real", "finite"),
-    *("algebraic", "transcendental", "noninteger", "complex", "imaginary", "infinite"),
-    *("extended_real", "extended_positive", "extended_negative", "extended_nonnegative"),
-    *("extended_nonpositive", "extended_nonzero", "hermitian", "antihermitian", "commutative"),
-]
 _TEXT_LABELS: dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]] = {
     "integer": (int, rational_text, lambda text: int(fmpz(text))),
     "float": (float, float.__repr__, float),
@@ -68,43 +56,6 @@ _TEXT_LABELS: dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]]
 }
 
 
-def parse_json(text: Text, line: int | None = None) -> Any:
-    """JSON in which no key is repeated. A decimal comes as its text, in a `Written`."""
-
-    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in found:
-                raise FileError(f"The key {brief(key)} is given twice; give it once.")
-            found[key] = value
-        return found
-
-    with text.at(line):
-        try:
-            return json.loads(
-                text.content, object_pairs_hook=unique, parse_float=Written, parse_constant=Written
-            )
-        except json.JSONDecodeError as error:
-            message = f"This is not valid JSON: {error.msg} (column {error.colno})."
-            raise text.error(message, line or error.lineno) from None
-        except FileError:
-            raise
-        except ValueError:
-            raise FileError("An integer of thousands of digits has to be in quotes.") from None
-
-
-class Written(str):
-    """A JSON number that is not an integer, as it was written."""
-
-
-def expect(value: Any, kind: type, what: str) -> Any:
-    """`value`, which has to be of one JSON type."""
-    if type(value) is not kind:
-        names = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
-        raise FileError(f"{what} must be {names.get(kind, 'true or false')}, not {brief(value)}.")
-    return value
-
-
 class Encoder:
     """Makes JSON values, and gathers the symbols that they use."""
 
@@ -113,7 +64,7 @@ class Encoder:
 
     def symbols(self) -> dict[str, dict[str, Any]]:
         """What `Decoder` needs to make the same symbols again."""
-        return {name: _described(symbol, name) for symbol, name in self.names.items()}
+        return {name: describe_symbol(symbol, name) for symbol, name in self.names.items()}
 
     def term(self, term: sympy.Basic) -> Any:
         """A number, an expression or a condition."""
@@ -199,7 +150,7 @@ class Decoder:
 
     def __init__(self, symbols: Any = None) -> None:
         table = {} if symbols is None else expect(symbols, dict, "`symbols`")
-        self.symbols = {name: _symbol(name, facts) for name, facts in table.items()}
+        self.symbols = {name: read_symbol(name, facts) for name, facts in table.items()}
         self.budget = NumberBudget()
 
     def term(self, value: Any, depth: int = 0, evaluate: bool = True) -> sympy.Basic:
@@ -351,38 +302,3 @@ def read_frame(stated: Text, line: int) -> Frame:
             return Decoder(symbols).frame(labels)
         case value:
             return Decoder().frame(value)
-
-
-def _described(symbol: sympy.Symbol, name: str) -> dict[str, Any]:
-    """The fewest assumptions that give all of a symbol's own."""
-    own = symbol.assumptions0
-    facts: dict[str, Any] = {fact: own[fact] for fact in _ASSUMPTIONS if fact in own}
-    for fact in sorted(facts, key=lambda fact: (facts[fact], -_ASSUMPTIONS.index(fact))):
-        others = {other: truth for other, truth in facts.items() if other != fact}
-        if sympy.Symbol(name, **others).assumptions0 == own:
-            facts = others
-    if sympy.Symbol(name, **facts).assumptions0 != own:
-        raise InputTypeError(f"The assumptions of the symbol {brief(symbol)} cannot be written.")
-    if name != symbol.name:
-        facts["name"] = symbol.name
-    if isinstance(symbol, sympy.Dummy):
-        facts["dummy"] = int(symbol.dummy_index)
-    return facts
-
-
-def _symbol(key: str, described: Mapping[str, Any]) -> sympy.Symbol:
-    facts = dict(expect(described, dict, f"The symbol {brief(key)}"))
-    name, index = expect(facts.pop("name", key), str, "A name"), facts.pop("dummy", None)
-    if not is_name(key):
-        raise FileError(f"{brief(key)} cannot stand for a symbol; use letters, digits and _.")
-    for fact, truth in facts.items():
-        if fact not in _ASSUMPTIONS:
-            known = ", ".join(_ASSUMPTIONS[:14])
-            raise FileError(f"{brief(fact)} is not an assumption. The usual ones are: {known}.")
-        expect(truth, bool, f"The assumption {fact}")
-    try:
-        if index is None:
-            return sympy.Symbol(name, **facts)
-        return sympy.Dummy(name, dummy_index=expect(index, int, "`dummy`"), **facts)
-    except InconsistentAssumptions:
-        raise FileError(f"The assumptions of {brief(key)} contradict each other.") from None

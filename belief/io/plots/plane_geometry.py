@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 import sympy
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from belief.arithmetic.reading import to_sympy
+from belief.arithmetic.reading import to_fmpq, to_sympy
 from belief.arithmetic.signs.claims import Claim, Every, Formula, claims_in, sign_bit
+from belief.arithmetic.signs.polynomials import one_variable
+from belief.arithmetic.signs.roots import real_balls
 from belief.budget import Limit
 from belief.errors import InputError, brief
 
@@ -107,7 +109,7 @@ def _polynomial(value: sympy.Expr, symbols: Sequence[sympy.Symbol]) -> fmpq_mpol
     found = value.as_poly(*symbols)
     if found is None or not (found.domain.is_ZZ or found.domain.is_QQ):
         return None
-    terms = {powers: fmpq(c.p, c.q) for powers, c in found.terms()}
+    terms = {powers: to_fmpq(c) for powers, c in found.terms()}
     return fmpq_mpoly_ctx.get(("x", "y")).from_dict(terms)
 
 
@@ -154,9 +156,7 @@ def _meetings(first: fmpq_mpoly, second: fmpq_mpoly, axis: int) -> list[float]:
     resultant = first.resultant(second, 1 - axis)
     if resultant.is_constant():
         return []
-    terms = {int(powers[axis]): c for powers, c in resultant.terms()}
-    roots = fmpq_poly([terms.get(power, 0) for power in range(max(terms) + 1)]).complex_roots()
-    return [float(root.real) for root, _ in roots if root.imag.is_zero()]
+    return list(map(float, real_balls(one_variable(resultant))))
 
 
 def _vanishes(curve: fmpq_mpoly, point: Any) -> bool:

@@ -10,20 +10,11 @@ import sympy
 
 from belief.arithmetic import signs
 from belief.arithmetic.reading import number
-from belief.arithmetic.signs.claims import parse
+from belief.arithmetic.signs.claims import parse, rules_out
 from belief.arithmetic.signs.constants import holds_at
 from belief.errors import UndecidedError
 from belief.io.plots.canvas import canvas, inches
-from belief.io.plots.style import (
-    BLUE,
-    GREY,
-    PALE,
-    TEXT,
-    add_legend,
-    name_rows,
-    number_text,
-    plain,
-)
+from belief.io.plots.style import BLUE, GREY, PALE, TEXT, add_legend, name_rows, number_text, plain
 from belief.io.plots.window import Range, Region, window
 
 if TYPE_CHECKING:
@@ -151,7 +142,7 @@ def _pieces(found: _Found, shown: Range, symbol: sympy.Symbol) -> list[Piece]:
     points = {*(map(sympy.Integer, map(round, grid)) if symbol.is_integer else map(number, grid))}
     formula, pieces = parse(found.condition), []
     for point in sorted({*points, *found.example}, key=float):
-        if not _is_allowed(symbol, point):
+        if rules_out(symbol, point):
             continue
         if (holds := holds_at(formula, {symbol: point})) is None:
             raise UndecidedError(
@@ -160,11 +151,6 @@ def _pieces(found: _Found, shown: Range, symbol: sympy.Symbol) -> list[Piece]:
             )
         pieces += [Piece(point, point)] * holds
     return pieces
-
-
-def _is_allowed(symbol: sympy.Symbol, point: sympy.Expr) -> bool:
-    declared = symbol.assumptions0.items()
-    return not any(getattr(point, f"is_{name}") == (not wanted) for name, wanted in declared)
 
 
 def _visible(pieces: list[Piece], shown: Range) -> list[Piece]:

@@ -47,7 +47,7 @@ def plot_region(
     ['0', '1/2']
     """
     check_axes(ax)
-    series = read_series(verdicts, Verdict, "verdict", lambda v: v.claim.removeprefix("a "))
+    series = read_series(verdicts, Verdict, "verdict", lambda v: v.name)
     found: set[sympy.Symbol] = set()
     regions = []
     for name, verdict in zip(series.names, series.items, strict=True):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from itertools import islice
 from typing import Any, NamedTuple
 
 from belief.budget import Limit
@@ -42,7 +41,7 @@ def read_series(
     elif isinstance(given, Mapping):
         names, items = list(given), list(given.values())
     elif isinstance(given, Iterable) and not isinstance(given, str | Parametric):
-        items = list(islice(given, int(min(PLOT_SERIES.value, 2**31)) + 1))
+        items = list(PLOT_SERIES.head(given))
     else:
         items = [given]
     if not items:

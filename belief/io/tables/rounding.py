@@ -12,7 +12,7 @@ import sympy
 from flint import fmpq, fmpz
 from sympy.core.evalf import PrecisionExhausted
 
-from belief.arithmetic.reading import number, to_sympy
+from belief.arithmetic.reading import number, to_fmpq, to_sympy
 from belief.io.tables.cells import Cell, Phrase
 
 DEFAULT_PLACES = 4
@@ -109,7 +109,7 @@ def _value(part: Any, places: int) -> fmpq | None:
         if not (part.is_Float or part.is_Rational):
             return None
         part = sympy.Rational(part)
-    return fmpq(int(part.p), int(part.q))
+    return to_fmpq(part)
 
 
 def _gap(part: sympy.Expr, value: fmpq, other: sympy.Expr, known: fmpq, places: int) -> fmpq:

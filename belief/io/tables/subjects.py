@@ -9,6 +9,7 @@ from functools import singledispatch
 from importlib import import_module
 from typing import Any
 
+from belief.display import with_rest
 from belief.errors import InputError, InputTypeError, brief
 from belief.frame import Event, Frame
 from belief.io.tables.cells import Cell, EventCell, Phrase, Table, check_size
@@ -66,7 +67,7 @@ class Request:
     def listed(self, cells: Iterable[Cell], total: int, separator: str = ", ") -> Phrase:
         """Cells in a list, which a glance cuts short."""
         if self.glance and total > SHOWN_LABELS:
-            cells = [*itertools.islice(cells, SHOWN_LABELS), f"… {total - SHOWN_LABELS:,} more"]
+            cells = with_rest(itertools.islice(cells, SHOWN_LABELS), total)
         return Phrase.join(separator, cells)
 
 

@@ -62,7 +62,7 @@ def answer(verdict: Verdict) -> Cell:
 
 
 def _row(verdict: Verdict) -> list[Cell]:
-    return [verdict.claim.removeprefix("a "), answer(verdict), sentence(verdict.witness)]
+    return [verdict.name, answer(verdict), sentence(verdict.witness)]
 
 
 def _scope(verdict: Verdict) -> list[Cell]:

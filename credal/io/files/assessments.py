@@ -6,11 +6,12 @@ from collections.abc import Collection
 from typing import Any
 
 from belief.arithmetic.reading import to_sympy
+from belief.display import rational_text
 from belief.errors import InputError, InputTypeError, brief
 from belief.frame import Frame, FrameLike
 from belief.io.files import records
-from belief.io.files.cells import NO_VALUE, is_number, is_undeclared_name
-from belief.io.files.expressions import Symbols, rational_text
+from belief.io.files.cells import MISSING_MARKS, is_number, is_undeclared_name
+from belief.io.files.expressions import Symbols
 from belief.io.files.labels import quoted, unquoted
 from belief.io.files.layouts import SET_NAMES
 from belief.io.files.models import adapted
@@ -141,7 +142,7 @@ def read_assessments(
 def _without_marks(table: Table, labels: Collection[str]) -> Table:
     """R writes NA, and people a dash, in a cell that states nothing."""
     cells = {cell for row in table.rows for cell in row.cells}
-    marks = {cell for cell in cells if cell.casefold() in NO_VALUE - {"none", "nil", "missing"}}
+    marks = {cell for cell in cells if cell.casefold() in MISSING_MARKS - {"missing"}}
     marks -= {*labels, *table.sheet.symbols}
     places = range(len(table.header))
     return table.changed(places, lambda cell: "" if cell in marks else cell) if marks else table

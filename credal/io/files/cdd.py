@@ -11,10 +11,10 @@ import numpy as np
 
 from belief.arithmetic.reading import Exact, to_sympy
 from belief.arithmetic.scaled import ScaledArray
+from belief.display import rational_text
 from belief.errors import InputError, brief
 from belief.frame import Frame, FrameLike, as_frame
 from belief.io.files.cells import NumberBudget
-from belief.io.files.expressions import rational_text
 from belief.io.files.text import Source, Target, Text, read_text, write_text
 from belief.io.files.values import frame_alone, read_frame
 from credal.assessments import Assessments, check_cells

@@ -42,16 +42,16 @@ def _holds_polytope(text: Text, sheet: Sheet | None) -> bool:
     return is_cdd(text) or text.name.lower().endswith((".ine", ".ext"))
 
 
-def _is_one_source(model: Any) -> bool:
+def is_one_source(model: Any) -> bool:
     return isinstance(model, dict) and len(model) == 1 and not are_acts(model)
 
 
 def _has_credal_set(model: Any) -> bool:
-    return isinstance(model, Model | SetFunction | Assessments) or _is_one_source(model)
+    return isinstance(model, Model | SetFunction | Assessments) or is_one_source(model)
 
 
 def _polytope_text(model: Any, representation: str) -> str:
-    (subject,) = model.values() if _is_one_source(model) else [model]
+    (subject,) = model.values() if is_one_source(model) else [model]
     return cdd_text(subject, representation)
 
 

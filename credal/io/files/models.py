@@ -10,9 +10,9 @@ import sympy
 from belief.arithmetic.scaled import ScaledArray
 from belief.frame import Frame
 from belief.io.files import models
+from belief.io.files.json_values import expect
 from belief.io.files.records import Codec, Record, Writer
 from belief.io.files.text import FileError
-from belief.io.files.values import expect
 from belief.masks import mask_array
 from credal.assessments import Assessments, check_cells
 from credal.credal_set import CredalSet

@@ -85,7 +85,7 @@ class Report:
                 self.skipped[name] = str(error)
 
     def table(self, title: Cell) -> Table:
-        named = tuple((v.claim.removeprefix("a "), v) for v in self.verdicts.values())
+        named = tuple((v.name, v) for v in self.verdicts.values())
         made = as_table(Properties(named, self.order), Request())
         notes = [f"{name} was not checked. {reason}" for name, reason in self.skipped.items()]
         if self.verified:
@@ -154,5 +154,5 @@ def _plot(reports: dict[Any, Report]) -> Any:
         raise InputError("--plot draws one source. Choose it with --source.")
     (report,) = reports.values()
     if report.subject.parameters:
-        return belief.plot_region({v.claim.removeprefix("a "): v for v in report.verdicts.values()})
+        return belief.plot_region({v.name: v for v in report.verdicts.values()})
     return belief.plot_lattice(inputs.as_lower_probability(report.subject))

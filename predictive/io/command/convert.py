@@ -15,6 +15,7 @@ from belief.io.files.text import write_text
 from belief.io.tables.cells import LabelCell, Table
 from belief.io.tables.subjects import Request, as_table
 from credal.io.files.acts import are_acts
+from credal.io.files.formats import is_one_source
 from predictive.io import files
 from predictive.io.command import inputs
 from predictive.io.command.running import tabulated
@@ -36,8 +37,7 @@ def run(options: Namespace) -> None:
     target = sys.stdout if options.target == "-" else options.target
     if format in _FILE_FORMATS and options.digits is not None:
         raise InputError(f"A .{format} file is exact, so it cannot take --digits.")
-    is_lone = isinstance(value, dict) and len(value) == 1 and not are_acts(value)
-    if format not in ("json", "csv") and is_lone:
+    if format not in ("json", "csv") and is_one_source(value):
         (value,) = value.values()
     if format in _FILE_FORMATS:
         files.write(value, target, format=format)

@@ -10,9 +10,9 @@ from typing import Any
 
 import sympy
 
+from belief.display import SourcePrinter
 from belief.frame import Frame
 from belief.io.label_text import label_text
-from belief.io.tables.printers import SourcePrinter
 
 
 def as_json(data: Any) -> str:

@@ -20,8 +20,9 @@ from belief.io.tables.models import notes_of, title_of
 from belief.io.tables.subjects import Request, as_table
 from predictive.counts import Counts, is_missing
 from predictive.io.command import inputs
+from predictive.io.command.messages import in_options
 from predictive.io.command.parser import DEFAULT_METHODS, OTHER_METHODS
-from predictive.io.command.running import Answer, in_options
+from predictive.io.command.running import Answer
 from predictive.methods.dempster_model.gibbs import dempster_gibbs_is_slow
 from predictive.methods.denoeux import denoeux_is_slow
 from predictive.methods.im import prediction_im_is_slow

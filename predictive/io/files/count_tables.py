@@ -14,7 +14,7 @@ from belief.arithmetic import signs
 from belief.arithmetic.reading import to_sympy
 from belief.errors import InputError, LabelError, brief
 from belief.frame import Frame
-from belief.io.files.cells import NO_VALUE, is_number
+from belief.io.files.cells import MISSING_MARKS, is_number
 from belief.io.files.labels import Names, SeenLabels, is_total, listed, members, unquoted
 from belief.io.files.rows import Row
 from belief.io.files.sheets import Sheet, Table, is_footnote, key_of
@@ -30,7 +30,6 @@ from predictive.io.files.columns import (
 from predictive.io.files.headings import TITLE_ROWS, heading_place
 from predictive.io.files.tallies import joint_counts, stated_frames
 
-_DOUBTFUL = NO_VALUE - {"none", "nil"}
 _MAY_BE_TOTALS = (
     "This may be a row of totals. Remove it; or, if it is none, write ? for missing "
     "observations and list the categories on a line '# frame: ...'."
@@ -308,7 +307,7 @@ def _texts(cell: str, names: Names | None, marks: set[str] | None) -> list[str] 
     parts = members(cell)
     if names and cell in names.places and not (parts and set(parts) <= set(names.places)):
         return [cell]
-    if marks is None and cell.casefold() in _DOUBTFUL:
+    if marks is None and cell.casefold() in MISSING_MARKS:
         raise LabelError(
             f"{brief(cell)} may be a category or a missing observation. Put the line "
             f"'# missing: {cell}' above the header, or '# missing:' if it is a category; "

@@ -10,11 +10,12 @@ from belief.errors import InputTypeError, brief
 from belief.frame import FrameLike, as_frame
 from belief.io.files import records
 from belief.io.files.expressions import Symbols
+from belief.io.files.json_values import parse_json
 from belief.io.files.labels import Names, quoted, unquoted
 from belief.io.files.sheet_writer import SheetWriter
 from belief.io.files.sheets import Sheet
 from belief.io.files.text import Target, Text, read_text, write_text
-from belief.io.files.values import Decoder, parse_json
+from belief.io.files.values import Decoder
 from predictive.counts import Counts, CountsLike, as_counts
 from predictive.io.files.count_tables import from_sheet
 from predictive.io.files.data import from_data

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 
 from belief.errors import brief
-from belief.io.files.cells import NO_VALUE, is_number
+from belief.io.files.cells import MISSING_MARKS, NO_VALUE, is_number
 from belief.io.files.labels import Names
 from belief.io.files.sheets import Sheet, key_of
 from predictive.io.files.columns import CATEGORY_NAMES, PLACEHOLDER_NAMES
@@ -33,7 +33,7 @@ def heading_place(sheet: Sheet, names: Names | None, header: bool | None) -> int
         return 0
     leading = []
     for cell in cells[:TITLE_ROWS]:
-        is_missing = cell == "?" or cell.casefold() in NO_VALUE - {"none", "nil"}
+        is_missing = cell == "?" or cell.casefold() in MISSING_MARKS
         if times[cell.casefold()] > 1 or is_missing or _is_label(cell, names):
             break
         leading.append(cell)

@@ -11,10 +11,10 @@ import sympy
 from belief.arithmetic import signs
 from belief.arithmetic.reading import number
 from belief.errors import brief
+from belief.io.files.json_values import expect
 from belief.io.files.models import as_saved
 from belief.io.files.records import Codec, Record, Writer
 from belief.io.files.text import FileError
-from belief.io.files.values import expect
 from belief.masks import mask_array
 from belief.model import Model
 from credal.io.files import models

@@ -8,8 +8,9 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 from belief.errors import InputError
-from belief.focal import FOCAL_WORDS, word_count
+from belief.focal import FOCAL_WORDS
 from belief.frame import Frame
+from belief.words import word_count
 from predictive.counts import Counts
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from itertools import islice
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 import sympy
 
+from belief.arguments import read_level
 from belief.arithmetic.reading import Number, read_rational, read_whole
 from belief.budget import Limit
 from belief.errors import InputError, InputTypeError, brief
@@ -22,7 +22,7 @@ from belief.progress import progress
 from predictive.audit.measures import coverage, error_rate
 from predictive.audit.runner import Predictor
 from predictive.audit.sampling import Audit, Options
-from predictive.io.plots.levels import draw_level, read_level
+from predictive.io.plots.levels import draw_level, level_to_draw
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -55,9 +55,7 @@ def plot_validity(
     """
     check_axes(ax)
     series = read_series(predictors, Callable, "predictor", _name)
-    levels = sorted({read_rational(alpha, "alpha") for alpha in _listed(alphas, "alphas")})
-    for level in levels:
-        read_level(level, "alpha")
+    levels = sorted({read_level(alpha, "alpha") for alpha in _listed(alphas, "alphas")})
     curves = _audited(series, levels, lambda f, a: error_rate(f, theta, n, a, **options), options)
     with canvas(ax, 3.6, 3.6) as ax:
         _draw_curves(ax, series, levels, curves)
@@ -95,7 +93,10 @@ def plot_coverage(
     [1.0, 0.65625]
     """
     check_axes(ax)
-    series, line = read_series(predictors, Callable, "predictor", _name), read_level(level, "level")
+    series, line = (
+        read_series(predictors, Callable, "predictor", _name),
+        level_to_draw(level, "level"),
+    )
     if callable(theta):
         if isinstance(n, Iterable):
             raise InputTypeError(f"Where theta is a function, n is one size, not {brief(n)}.")
@@ -132,7 +133,7 @@ def _name(predictor: Any) -> str | None:
 def _listed(values: Any, name: str) -> list[Any]:
     if isinstance(values, str) or not isinstance(values, Iterable):
         raise InputTypeError(f"{name} must be a list of numbers here, not {brief(values)}.")
-    listed = list(islice(values, int(min(PLOT_AUDITS.value, 2**31)) + 1))
+    listed = list(PLOT_AUDITS.head(values))
     PLOT_AUDITS.check(len(listed), "This plot, at the least,", f"Put fewer values in {name}.")
     if not listed:
         raise InputError(f"{name} is empty. Give at least one value.")

@@ -15,7 +15,7 @@ from belief.io.plots.canvas import canvas, check_axes, inches
 from belief.io.plots.series import read_series, shared_frame
 from belief.io.plots.style import TEXT, add_legend, next_style, plain, side_by_side, tidy
 from belief.model import Model
-from predictive.io.plots.levels import draw_level, read_level
+from predictive.io.plots.levels import draw_level, level_to_draw
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -44,7 +44,7 @@ def plot_contours(
     """
     check_axes(ax)
     series = read_series(predictions, Model, "model")
-    level, count = read_level(alpha, "alpha"), len(series.items)
+    level, count = level_to_draw(alpha, "alpha"), len(series.items)
     PLOT_POINTS.check(count * len(series.items[0].frame), "This plot", "Pool the rare categories.")
     frame, places = shared_frame(series.items)
     orders = [[m.frame[i] for i in own] for m, own in zip(series.items, places, strict=True)]

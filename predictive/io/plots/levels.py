@@ -4,20 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from belief.arithmetic.reading import Number, read_rational
-from belief.errors import InputError, brief
+from belief.arguments import read_level
+from belief.arithmetic.reading import Number
 from belief.io.plots.style import GREY
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def read_level(value: Number | None, name: str) -> float | None:
-    if value is None:
-        return None
-    if not 0 <= (level := read_rational(value, name)) <= 1:
-        raise InputError(f"{name} must be from 0 to 1, not {brief(value)}.")
-    return float(level)
+def level_to_draw(value: Number | None, name: str) -> float | None:
+    return None if value is None else float(read_level(value, name))
 
 
 def draw_level(ax: Axes, level: float | None, name: str) -> None:

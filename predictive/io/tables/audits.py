@@ -12,14 +12,13 @@ from predictive.audit.sampling import Audit
 
 
 def _columns(audit: Audit, request: Request) -> dict[str, Cell]:
-    how = "exact, over {:,} count vectors" if audit.exact else "simulated, from {:,} samples"
     return {
         "quantity": audit.quantity,
         "n": audit.n,
         "θ": Phrase("(", request.listed(audit.theta.values(), len(audit.theta)), ")"),
         "value": audit.value,
         "standard error": None if audit.exact else audit.standard_error,
-        "method": how.format(audit.samples),
+        "method": audit.method,
     }
 
 

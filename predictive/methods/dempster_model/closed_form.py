@@ -14,21 +14,21 @@ import sympy
 from belief.arithmetic.scaled import ScaledArray, concatenate
 from belief.capacity import Capacity
 from belief.errors import UndecidedError, brief
-from belief.expectation import increasing_order
+from belief.expectation import increasing_order, rises
 from belief.focal import FocalSets
 from belief.frame import Frame, Label
-from belief.masks import cardinalities, check_table
+from belief.masks import check_table, table_cardinalities
 from belief.mass import MassFunction
 from belief.model import Model
-from belief.transforms import subset_sums
+from belief.transforms import additive_table
 from predictive.counts import Counts, CountsLike, as_counts
-from predictive.prediction import Prediction
+from predictive.prediction import NO_PROMISE, Prediction
 
 MOST_LABELS_AS_MASSES = 12
 MOST_LABELS_WITH_SYMBOLS = 5
 GUARANTEE = (
     "A belief function that uses no prior, only Dempster's simplex model of the sampling. "
-    "It promises no coverage and no error rate."
+    + NO_PROMISE
 )
 
 
@@ -82,12 +82,9 @@ class SimplexBelief(Model):
             / sympy.Mul(*(self._total + step for step in range(max(size - labels, 1), size)))
             for labels in range(1, size + 1)
         ]
-        singles = ScaledArray.of(self.counts.values)
-        table = np.zeros(1 << size, dtype=singles.numerators.dtype)
-        table[1 << np.arange(size)] = singles.numerators
-        totals = ScaledArray(table, singles.denominator).linear(subset_sums, size)
+        totals = ScaledArray.of(self.counts.values).linear(additive_table, size)
         totals = concatenate([totals.take(slice(-1)), ScaledArray.of([1])])
-        masses = totals * ScaledArray.of(factors).take(cardinalities(np.arange(1 << size)))
+        masses = totals * ScaledArray.of(factors).take(table_cardinalities(size))
         return MassFunction.unchecked(self.frame, FocalSets.from_table(masses), self.validity)
 
     def to_capacity(self) -> Capacity:
@@ -124,8 +121,8 @@ class SimplexBelief(Model):
             )
         falling = order[::-1]
         totals = itertools.accumulate(self.counts.values[place] for place in falling)
-        beliefs = ScaledArray.of([0, *map(self._belief, totals, itertools.count(1))])
-        return (beliefs.take(slice(1, None)) - beliefs.take(slice(-1))).dot(gamble.take(falling))
+        beliefs = ScaledArray.of(map(self._belief, totals, itertools.count(1)))
+        return rises(beliefs).dot(gamble.take(falling))
 
     def _symbols(self) -> frozenset[sympy.Symbol]:
         return self.counts.symbols

@@ -14,6 +14,7 @@ from fractions import Fraction
 import numpy as np
 import sympy
 
+from belief.arguments import Seed, read_generator
 from belief.arithmetic.reading import read_whole
 from belief.budget import Limit
 from belief.errors import LimitError, brief
@@ -23,7 +24,6 @@ from belief.progress import progress
 from predictive.counts import CountsLike, as_counts
 from predictive.methods.dempster_model.closed_form import GUARANTEE
 from predictive.prediction import Prediction
-from predictive.randomness import Seed, generator
 
 GIBBS_STEPS = Limit("gibbs_steps", 10**10, "steps (chains × sweeps × K³)", "predictive")
 GIBBS_CELLS = Limit("gibbs_cells", 10**8, "numbers in memory", "predictive")
@@ -48,7 +48,7 @@ def dempster_gibbs(
     >>> bool(abs(prediction.upper_probability(0) - 0.6) < 4 * prediction.standard_error[0])
     True
     """
-    read, random = as_counts(counts), generator(rng)
+    read, random = as_counts(counts), read_generator(rng)
     values = read.integers("Dempster's model")
     chains, sweeps = read_whole(chains, "chains", 2), read_whole(sweeps, "sweeps", 1)
     _check_size(values, chains, sweeps, kept=1)
@@ -107,7 +107,9 @@ def dempster_polytopes(
     values = as_counts(counts).integers("Dempster's model")
     chains, sweeps = read_whole(chains, "chains", 1), read_whole(sweeps, "sweeps", 1)
     _check_size(values, chains, sweeps, kept=sweeps)
-    return np.array([state.copy() for state in _sweeps(values, chains, sweeps, generator(rng))])
+    return np.array(
+        [state.copy() for state in _sweeps(values, chains, sweeps, read_generator(rng))]
+    )
 
 
 def _check_size(counts: list[int], chains: int, sweeps: int, kept: int) -> int:

@@ -11,6 +11,7 @@ from flint import arb, arb_poly, fmpq_mat, fmpq_poly, fmpz_poly
 
 from belief.arithmetic.precision import working_precision
 from belief.arithmetic.reading import to_sympy
+from belief.arithmetic.signs.roots import real_balls
 from belief.budget import Limit
 from belief.progress import progress
 
@@ -71,7 +72,7 @@ def _proved_equal(candidates: list[_Critical]) -> bool:
     if any(candidate.minimal_polynomial != minimal for candidate in candidates):
         return False
     balls = [candidate.ball() for candidate in candidates]
-    return sum(any(map(root.overlaps, balls)) for root in _real_roots(minimal)) == 1
+    return sum(any(map(root.overlaps, balls)) for root in real_balls(minimal)) == 1
 
 
 def _family_polynomials(caps: Sequence[int], groups: Groups) -> Iterator[fmpq_poly]:
@@ -113,7 +114,7 @@ class _Critical:
         self.polynomial, self.factor, self.index = polynomial, factor, index
 
     def ball(self) -> arb:
-        return arb_poly(self.polynomial)(_real_roots(self.factor)[self.index])
+        return arb_poly(self.polynomial)(real_balls(self.factor)[self.index])
 
     @cached_property
     def expression(self) -> sympy.Expr:
@@ -139,11 +140,6 @@ class _Critical:
         return minimal
 
 
-def _real_roots(irreducible: fmpq_poly | fmpz_poly) -> list[arb]:
-    """Disjoint balls around the real roots, in rising order."""
-    return [root.real for root, _ in irreducible.complex_roots() if root.imag.is_zero()]
-
-
 def _roots_in_unit_interval(irreducible: fmpq_poly) -> list[int]:
     """Which of the real roots lie in [0, 1]."""
     if irreducible.degree() == 1:
@@ -151,7 +147,7 @@ def _roots_in_unit_interval(irreducible: fmpq_poly) -> list[int]:
     precision = _FIRST_PRECISION
     while True:
         with working_precision(precision):
-            roots = _real_roots(irreducible)
+            roots = real_balls(irreducible)
             if not any(root.contains(0) or root.contains(1) for root in roots):
                 return [index for index, root in enumerate(roots) if 0 < root < 1]
         precision *= 2

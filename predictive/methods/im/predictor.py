@@ -11,6 +11,7 @@ from itertools import accumulate
 import sympy
 
 import belief
+from belief.arguments import require_switch
 from belief.arithmetic.reading import Number, ratio, read_rational
 from belief.errors import InputError, InputTypeError, UndecidedError, brief
 from belief.progress import progress
@@ -27,7 +28,6 @@ from predictive.methods.im.ranking import rival_caps
 from predictive.methods.im.simplex import SimplexSearch, subdivision_steps
 from predictive.methods.im.two_levels import group_sizes
 from predictive.prediction import Bounds, Prediction
-from predictive.switches import require_switch
 
 _METHOD = "The prediction IM"
 _GRID = 10**12

@@ -8,12 +8,12 @@ higher value are halved along their longest edge until none is left.
 
 from __future__ import annotations
 
-import math
 from itertools import combinations
 
 import numpy as np
 
 from belief.budget import Limit
+from predictive.counts import number_of_vectors
 from predictive.methods.im.occupancy import ROUNDOFF, Floats, Integers
 
 _BATCH_ENTRIES = 2**18
@@ -26,8 +26,7 @@ _REMEDY = "Leave out certify, or use fewer categories."
 def subdivision_steps(n: int, size: int, events: int) -> int:
     """The usual work of a search for so many events. It refuses a search past the limits."""
     job = f"Certifying the prediction IM for {n:,} observations in {size:,} categories"
-    # The count of coefficients has too many digits to find quickly when both arguments are large.
-    coefficients = math.comb(n + size, min(size - 1, n + 1, 64))
+    coefficients = number_of_vectors(n + 1, size)
     SUBDIVISION_ENTRIES.check(coefficients * size**2, job, _REMEDY)
     steps = events * size * 2 ** (size // 2 + 1) * coefficients * _steps_for_each(n)
     SUBDIVISION_STEPS.check(steps, job, _REMEDY)
