@@ -148,3 +148,23 @@ def test_a_credible_interval_does_not_round_to_a_point(kind):
     law = predictive.ImpreciseDirichlet([5, 0], s="1e-4", t=["1/2", "1/2"])
     lower, upper = law.credible_interval(0, kind=kind)
     assert float(lower) < 1 == float(upper)
+    lower, upper = law.credible_interval(1, kind=kind)  # its median is about 2^-20000
+    assert float(lower) == 0 < float(upper)
+
+
+def test_the_beta_function_of_scipy_holds_for_huge_counts():
+    # Before scipy 1.17 it was out by 0.003. The true gap is that of the normal law.
+    lower, upper = predictive.ImpreciseDirichlet([10**14] * 2).cdf(0, "1/2", exact=False)
+    assert float(upper - lower) == pytest.approx(2 / math.sqrt(math.pi * 10**14), rel=0.01)
+
+
+def test_roots_are_written_without_factoring():
+    long = sympy.nextprime(10**40) * sympy.nextprime(3 * 10**41)
+    end = signs.decide(x**3 + long * x - long >= 0).region.inf
+    assert signs.sign(end**3 + long * end - long) == 0
+    assert belief.parse_expression(f"CRootOf(x**3 + {long}*x - {long}, 0)") == end
+
+
+def test_a_floor_needs_no_outer_precision():
+    whole = sympy.floor(10**25 * sqrt(2), evaluate=False)
+    assert signs.sign(whole - math.isqrt(2 * 10**50)) == 0

@@ -16,7 +16,7 @@ from belief.errors import InputError
 from predictive.dirichlet.algebra import extremes, rationals, rising
 from predictive.dirichlet.beta import BetaFamily, Shape
 from predictive.dirichlet.joint import check_powers, density_of
-from predictive.dirichlet.numerical import floats, root
+from predictive.dirichlet.numerical import SMALLEST, floats, root
 from predictive.dirichlet.roots import USE_FLOATS
 from predictive.prediction import Bounds
 
@@ -117,8 +117,10 @@ def likelihood_interval(family: BetaFamily, tail: float) -> Bounds:
 
 def _outward(family: BetaFamily, lower: float, upper: float) -> Bounds:
     """The interval, two floats wider: next to 0 or 1, one such step can hold most of the mass."""
-    for _ in range(0 if _is_point_mass(family) else 2):
-        lower, upper = math.nextafter(lower, 0), math.nextafter(upper, 1)
+    if not _is_point_mass(family):
+        lower, upper = lower * (lower > SMALLEST), max(upper, SMALLEST)
+        for _ in range(2):
+            lower, upper = math.nextafter(lower, 0), math.nextafter(upper, 1)
     return Bounds(sympy.Float(lower), sympy.Float(upper))
 
 

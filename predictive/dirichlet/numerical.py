@@ -11,7 +11,7 @@ import sympy
 from belief.errors import InputError, UndecidedError, brief
 
 LARGEST = 10**15
-_SMALLEST = 1e-300
+SMALLEST = 1e-300
 _GRID_POINTS = {0: 1, 1: 65, 2: 25}
 
 
@@ -28,7 +28,7 @@ def floats(values: Sequence[sympy.Expr], wanted: str) -> list[float]:
                 f"Finding {wanted} here takes floats, which cannot resolve {brief(value)}. "
                 "Keep the counts and s below 1e15, or use mean and variance, which are exact."
             )
-        if value != 0 and abs(float(value)) < _SMALLEST:
+        if value != 0 and abs(float(value)) < SMALLEST:
             raise InputError(
                 f"Finding {wanted} here takes floats, which cannot tell {brief(value)} from 0. "
                 "Keep x at least 1e-300 from 0 and 1, and s and t at least that far from 0."

@@ -108,5 +108,7 @@ def test_combine_reads_masses_that_have_no_header(credalkit):
 
 def test_acts_convert(credalkit):
     credalkit("convert", "acts.csv", "acts.json")
-    assert credalkit("convert", "acts.json", "--format", "csv").out == Path("acts.csv").read_text()
+    assert credalkit("convert", "acts.json", "--format", "csv").out == Path("acts.csv").read_text(
+        "utf-8"
+    )
     assert re.search(r"^bond +3/10 +7/10 +7/10$", credalkit("convert", "acts.csv").out, re.M)

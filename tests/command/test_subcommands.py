@@ -40,7 +40,7 @@ def test_the_manual_shows_what_the_command_prints(credalkit):
     for call in calls:
         line, _, shown = call.partition("\n")
         program, *words = shlex.split(line)
-        printed = Path(*words).read_text() if program == "cat" else credalkit(*words).out
+        printed = Path(*words).read_text("utf-8") if program == "cat" else credalkit(*words).out
         assert printed.startswith(shown.partition("…\n")[0]), line
 
 
@@ -182,9 +182,9 @@ def test_convert_loses_nothing(credalkit):
 
 
 def test_convert_keeps_its_input(credalkit):
-    before = Path("m.csv").read_text()
+    before = Path("m.csv").read_text("utf-8")
     assert credalkit("convert", "m.csv", "./m.csv", "--to", "belief").code == 2
-    assert Path("m.csv").read_text() == before
+    assert Path("m.csv").read_text("utf-8") == before
 
 
 def test_limits_can_be_changed(credalkit):

@@ -34,7 +34,7 @@ def test_the_rest_of_evidencelib():
     assert read_masses(text("proposition,mass\nempty,0.5\na,0.5"))["m"][()] == Rational(1, 2)
     with pytest.raises(belief.InputError, match=r"line 2.*intersection"):
         read_masses(text("proposition,mass\na&b,0.5\na,0.5"))
-    fields = json.loads((SAMPLES / "evidencelib.json").read_text())
+    fields = json.loads((SAMPLES / "evidencelib.json").read_text("utf-8"))
     fields["frame"]["model"] = "free"
     with pytest.raises(belief.FileError, match="only 'dst'"):
         read_masses(text(json.dumps(fields)))

@@ -153,7 +153,8 @@ def _applied(function: type, parts: list[sympy.Expr]) -> sympy.Expr:
 
 
 def _floor(value: sympy.Expr) -> sympy.Expr:
-    nearest = (finite_ball(value).mid() + arb(0.5)).floor().unique_fmpz()
+    with working_precision(128):
+        nearest = (finite_ball(value).mid() + arb(0.5)).floor().unique_fmpz()
     if nearest is None or constant_sign(value - int(nearest) + 1) != POSITIVE:
         raise UnknownError
     if constant_sign(value - int(nearest) - 1) != NEGATIVE:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from functools import lru_cache, total_ordering
 from typing import Any
@@ -17,6 +18,7 @@ from belief.budget import Limit
 ROOT_DEGREE = Limit("root_degree", 150, "as the degree of an algebraic end point")
 _MOST_FACTORS = 8  # a polynomial longer than so many of that degree takes too long to factor
 _CENTRED_BITS = 128
+_FACTORED_BITS = 64
 _VARIABLE = sympy.Dummy("x")  # a parameter of the same name must not be found inside a CRootOf
 
 
@@ -102,7 +104,15 @@ class Root(Irrational):
         if not any(middle):
             size = sympy.root(abs(sympy.Rational(last, lead)), len(middle) + 1)
             return size if self > 0 else -size
-        return sympy.CRootOf(sympy.Poly(coefficients, _VARIABLE), self.index)
+        return root_of(sympy.Poly(coefficients, _VARIABLE), self.index)
+
+
+def root_of(polynomial: sympy.Poly, index: int) -> sympy.Expr:
+    """`CRootOf`, moved by 1 if sympy would factor a long divisor of the lower coefficients."""
+    lower = polynomial.all_coeffs()[1:]
+    if sum(map(bool, lower)) > 1 and math.gcd(*lower).bit_length() > _FACTORED_BITS:
+        return 1 + root_of(polynomial.shift(1), index)
+    return sympy.CRootOf(polynomial, index)
 
 
 def enclosure(point: Any) -> tuple[Any, Any]:

@@ -12,7 +12,7 @@ from flint import fmpz_poly
 from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.logic.boolalg import Boolean
 
-from belief.arithmetic.signs.roots import real_balls
+from belief.arithmetic.signs.roots import real_balls, root_of
 from belief.budget import Limit
 from belief.errors import InputError, NumberError, brief
 
@@ -216,7 +216,7 @@ def _root(polynomial: sympy.Expr, index: sympy.Expr) -> sympy.Expr:
     whole = sympy.Poly(coefficients, _ROOT_VARIABLE).clear_denoms(convert=True)[1]
     _check_separation(fmpz_poly([int(c.p) for c in reversed(whole.all_coeffs())]))
     try:
-        root = sympy.CRootOf(whole, int(index))
+        root = root_of(whole, int(index))
     except (IndexError, sympy.PolynomialError):
         root = None
     if root is None or not root.is_real:
