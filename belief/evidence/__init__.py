@@ -55,14 +55,12 @@ from belief.evidence.representations import (
     negation,
     plausibility_function,
 )
+from belief.evidence.weight_rules import bold, cautious, lns
 from belief.evidence.weights import (
     DogmaticError,
     Weights,
-    bold,
-    cautious,
     conjunctive_weights,
     disjunctive_weights,
-    lns,
     mass_from_conjunctive_weights,
     mass_from_disjunctive_weights,
 )

@@ -1,8 +1,7 @@
-"""The canonical decomposition into simple masses, and the rules that work on its weights."""
+"""The canonical decomposition into simple masses: from masses to weights, and back."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any, Self
 
@@ -19,14 +18,11 @@ from belief.display import short, with_rest
 from belief.errors import FrameMismatchError, InputError, InputTypeError, brief
 from belief.evidence.lattice import Lattice
 from belief.evidence.normalization import require_nonnegative
-from belief.evidence.products import product_of
-from belief.evidence.sources import Sources, read_sources
 from belief.focal import FocalSets
 from belief.frame import Event, Frame, FrameLike, Label, as_frame
 from belief.masks import positions
 from belief.mass import MassFunction, as_mass
 from belief.model import Model, Parametric
-from belief.progress import progress
 from belief.set_function import SHOWN_EVENTS, SetFunction, masks_of_keys
 
 WEIGHT_BITS = Limit("weight_bits", 500_000_000, "bits")
@@ -133,7 +129,7 @@ def conjunctive_weights(model: Model) -> Weights:
     """
     mass = as_mass(model)
     validity = require_top(mass.focal, mass.validity, dual=False)
-    return Weights.unchecked(mass.frame, _weights(mass.focal), validity)
+    return Weights.unchecked(mass.frame, weights_of(mass.focal), validity)
 
 
 def disjunctive_weights(model: Model) -> Weights:
@@ -148,7 +144,7 @@ def disjunctive_weights(model: Model) -> Weights:
     mass = as_mass(model)
     negated = mass.focal.complements()
     validity = require_top(negated, mass.validity, dual=True)
-    exact = {mass.frame.full ^ mask: weight for mask, weight in _weights(negated).items()}
+    exact = {mass.frame.full ^ mask: weight for mask, weight in weights_of(negated).items()}
     return Weights.unchecked(mass.frame, exact, validity)
 
 
@@ -170,57 +166,6 @@ def mass_from_disjunctive_weights(weights: Weights | SetFunction) -> MassFunctio
     MassFunction(∅: 3/10, {a}: 7/10)
     """
     return _mass_from_weights(weights, dual=True)
-
-
-def cautious(*sources: Sources) -> MassFunction:
-    """Denoeux's cautious rule, for sources that may overlap: each event gets its least weight.
-
-    It is idempotent and associative, and keeps conflict on the empty set. Every source must have
-    mass on the frame. Cost and symbols are as for `conjunctive_weights`.
-
-    >>> from belief import simple_support
-    >>> cautious(simple_support(["a", "b"], "a", 0.7), simple_support(["a", "b"], "a", 0.4))
-    MassFunction({a}: 7/10, {a, b}: 3/10)
-    """
-    frame, focals, validity = read_sources(sources)
-    return MassFunction.unchecked(frame, *_least_weights(focals, validity, dual=False))
-
-
-def bold(*sources: Sources) -> MassFunction:
-    """Denoeux's bold rule: as `cautious`, with `disjunctive_weights`.
-
-    Every source must have mass on the empty set.
-
-    >>> from belief import MassFunction
-    >>> bold([MassFunction(["a", "b"], {(): 0.5, label: 0.5}) for label in "aab"])
-    MassFunction(∅: 1/4, {a}: 1/4, {b}: 1/4, {a, b}: 1/4)
-    """
-    frame, focals, validity = read_sources(sources)
-    negated, validity = _least_weights([f.complements() for f in focals], validity, dual=True)
-    return MassFunction.unchecked(frame, negated.complements(), validity)
-
-
-def lns(*sources: Sources) -> MassFunction:
-    """The LNS rule, for a large number of sources, of which most are taken to be reliable.
-
-    Each event's `conjunctive_weights` are multiplied, and that simple mass function keeps the share
-    of its support that the event has among all weights below 1. Then these are combined by
-    `conjunctive`. No weight may be above 1. With symbols, the result is valid where those that are
-    not 1 throughout are below 1. The cost is as for `cautious`.
-
-    >>> from belief import simple_support
-    >>> lns([simple_support(["a", "b"], label, 0.5) for label in "aab"])
-    MassFunction(∅: 1/12, {a}: 5/12, {b}: 1/12, {a, b}: 5/12)
-    """
-    frame, focals, validity = read_sources(sources)
-    groups, validity = _grouped_weights(focals, validity, dual=False)
-    count, softened = sum(map(len, groups.values())), {}
-    for mask, weights in groups.items():
-        problem = f"A source is not separable: its weight on {frame.describe(mask)} is above 1."
-        validity = signs.require(validity, {1 - to_sympy(w) for w in weights}, ">", problem)
-        support = 1 - product_of([to_sympy(weight) for weight in weights])
-        softened[mask] = read_number(1 - support * len(weights) / count)
-    return MassFunction.unchecked(frame, _masses(len(frame), softened), validity)
 
 
 def require_top(focal: FocalSets, validity: sympy.Basic, dual: bool) -> sympy.Basic:
@@ -247,7 +192,7 @@ def divisible(values: ScaledArray, rational: bool) -> np.ndarray:
     return np.fromiter(map(factored.__getitem__, listed), object)
 
 
-def _weights(focal: FocalSets) -> dict[int, Any]:
+def weights_of(focal: FocalSets) -> dict[int, Any]:
     """A commonality is the frame's mass over the weights of the event's other supersets."""
     lattice = Lattice(focal.size, focal.masks.tolist())
     commonalities = divisible(lattice.commonalities(focal), focal.weights.is_rational)
@@ -259,7 +204,8 @@ def _weights(focal: FocalSets) -> dict[int, Any]:
     }
 
 
-def _masses(size: int, weights: dict[int, Any]) -> FocalSets:
+def masses_of(size: int, weights: dict[int, Any]) -> FocalSets:
+    """The inverse of `weights_of`. The masses may be negative."""
     lattice = Lattice(size, weights)
     rational = not any(isinstance(weight, sympy.Expr) for weight in weights.values())
     convert = fmpq if rational else to_sympy
@@ -288,33 +234,6 @@ def _check_length(lattice: Lattice, factors: np.ndarray) -> None:
     WEIGHT_BITS.check(total, "Multiplying out these weights", _REMEDY)
 
 
-def _grouped_weights(
-    focals: list[FocalSets], validity: sympy.Basic, dual: bool
-) -> tuple[dict[int, list[Any]], sympy.Basic]:
-    """For each event, the sources' weights other than 1; and where all sources have weights."""
-    for focal in focals:
-        validity = require_top(focal, validity, dual)
-    groups = defaultdict(list)
-    for focal in progress(focals, "sources"):
-        for mask, weight in _weights(focal).items():
-            groups[mask].append(weight)
-    return groups, validity
-
-
-def _least_weights(
-    focals: list[FocalSets], validity: sympy.Basic, dual: bool
-) -> tuple[FocalSets, sympy.Basic]:
-    candidates, validity = _grouped_weights(focals, validity, dual)
-    least = {}
-    for mask, weights in candidates.items():
-        weights += [1] * (len(weights) < len(focals))
-        symbolic = any(isinstance(weight, sympy.Expr) for weight in weights)
-        weight = signs.minimum(map(to_sympy, weights), validity) if symbolic else min(weights)
-        if weight != 1:
-            least[mask] = weight
-    return _masses(focals[0].size, least), validity
-
-
 def _mass_from_weights(weights: Weights | SetFunction, dual: bool) -> MassFunction:
     if isinstance(weights, SetFunction):
         unused = frozenset() if dual else frozenset(weights.frame)
@@ -323,7 +242,7 @@ def _mass_from_weights(weights: Weights | SetFunction, dual: bool) -> MassFuncti
     if not isinstance(weights, Weights):
         raise InputTypeError(f"Expected Weights(frame, values), not {brief(weights)}.")
     frame, flip = weights.frame, weights.frame.full * dual
-    focal = _masses(len(frame), {flip ^ mask: weight for mask, weight in weights.exact.items()})
+    focal = masses_of(len(frame), {flip ^ mask: weight for mask, weight in weights.exact.items()})
     focal = focal.complements() if dual else focal
     validity = require_nonnegative(frame, focal, weights.validity, "No masses have these weights.")
     return MassFunction.unchecked(frame, focal, validity)
