@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,10 @@ from belief.arithmetic.floats import SHORT_DECIMAL_DIGITS, is_short
 from belief.arithmetic.reading import Number, read_number
 from belief.arithmetic.scaled import INT64_MAX, ScaledArray
 from belief.arithmetic.wide import multiples
+from belief.budget import Limit
 from belief.errors import InputError, InputTypeError, brief
 
+LISTED_VALUES = Limit("listed_values", 2**24, "values")
 FEW_VALUES = 32  # these are read faster one by one
 FEW_LONG_FLOATS = 100
 
@@ -37,7 +39,14 @@ def as_sequence(values: Any, what: str) -> list[Any] | np.ndarray:
         values, Iterable
     ):
         raise InputTypeError(f"{what} must be a sequence of numbers, not {brief(values)}.")
-    return list(values)
+    remedy = "Pass a list or an array."
+    if isinstance(values, range):  # its length can be past what `len` returns
+        LISTED_VALUES.check(-((values.start - values.stop) // values.step), "This range", remedy)
+    if isinstance(values, Sized):
+        return list(values)
+    listed = list(LISTED_VALUES.head(values))
+    LISTED_VALUES.check(len(listed), "This iterator, at the least,", remedy)
+    return listed
 
 
 def read_array(values: Any, denominator: Number = 1, what: str = "The values") -> ScaledArray:

@@ -16,13 +16,14 @@ from flint import fmpq, fmpz
 
 from belief.arithmetic.floats import float_ratio
 from belief.budget import Limit
-from belief.errors import InputError, InputTypeError, LabelError, NumberError, brief
+from belief.errors import InputError, InputTypeError, LabelError, LimitError, NumberError, brief
 
 Number: TypeAlias = int | float | str | Fraction | Decimal | np.number | sympy.Expr
 Exact: TypeAlias = int | fmpq | sympy.Expr
 """A number once read. It is a sympy expression only if it is not a rational number."""
 
 EXPONENT = Limit("decimal_exponent", 100_000, "digits")
+POWER_BITS = Limit("power_bits", 10**7, "bits")
 
 _DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eE]([-+]?\d{1,30}))?", re.ASCII)
 _FORMS = "Write a number as in 3, 0.25, 1e-3 or '1/3', and a parameter as a sympy Symbol."
@@ -125,9 +126,22 @@ def replace(expression: sympy.Expr, values: Mapping[sympy.Symbol, sympy.Expr]) -
 
     given, values = dict(values), exact_rule(expression, values)
     try:
+        for part in sympy.postorder_traversal(expression):
+            if part.is_Pow:
+                check_power(part.base.xreplace(values), part.exp.xreplace(values))
         return number(expression.xreplace(values))
+    except LimitError:
+        raise
     except (ValueError, TypeError) as error:
         raise NumberError(f"{brief(expression)} has no real value at {brief(given)}.") from error
+
+
+def check_power(base: sympy.Basic, exponent: sympy.Basic) -> None:
+    """Refuse a power that sympy would work out to a number too long to hold."""
+    if exponent.is_Rational:
+        factor = base.as_coeff_Mul(rational=True)[0]
+        bits = max(abs(factor.p), factor.q).bit_length() - 1
+        POWER_BITS.check(bits * abs(exponent.p) // exponent.q, "A power at these values")
 
 
 def exact_floats(expression: sympy.Basic) -> sympy.Basic:

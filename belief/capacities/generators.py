@@ -12,6 +12,7 @@ import numpy as np
 from belief.arguments import Seed, read_generator
 from belief.arithmetic.reading import read_whole
 from belief.arithmetic.scaled import ScaledArray
+from belief.budget import Limit
 from belief.capacity import Capacity
 from belief.errors import InputError, brief
 from belief.evidence.constructors import bayesian, consonant
@@ -24,6 +25,7 @@ from belief.transforms import additive_table, sweep
 from belief.words import word_count
 
 LARGEST_DENOMINATOR = 10**18
+RANDOM_TERMS = Limit("random_terms", 100_000, "terms")
 HINGE_WEIGHT = 100
 
 
@@ -52,7 +54,9 @@ def random_mass(
         return MassFunction.unchecked(frame, FocalSets.from_table(table))
     count = read_whole(focal_sets, "focal_sets", 1)
     if count > frame.full:
-        raise InputError(f"focal_sets is {count}, but there are {frame.full} non-empty events.")
+        raise InputError(
+            f"focal_sets is {brief(count)}, but there are {brief(frame.full)} non-empty events."
+        )
     FOCAL_WORDS.check(count * word_count(size), "Holding these focal sets")
     if size < 63:
         masks = (generator.choice(frame.full, count, replace=False) + 1).tolist()
@@ -129,8 +133,10 @@ def random_2_monotone(frame: FrameLike, *, terms: int = 3, rng: Seed = None) -> 
     """
     frame, generator = as_frame(frame), read_generator(rng)
     check_table(len(frame))
+    count = read_whole(terms, "terms", 1)
+    RANDOM_TERMS.check(count, "This random capacity")
     values = np.zeros(frame.full + 1, np.int64)
-    for _ in range(read_whole(terms, "terms", 1)):
+    for _ in range(count):
         sums = additive_table(generator.integers(1, HINGE_WEIGHT + 1, len(frame)))
         values += np.maximum(sums - generator.integers(sums[-1]), 0)
     return Capacity.unchecked(frame, ScaledArray(values, int(values[-1])), two_monotone=True)

@@ -189,17 +189,24 @@ def simplest_between(low: Any, high: Any) -> fmpq:
     def past(p: int, q: int) -> bool:
         return bool(far >= fmpq(-p, q) if flip < 0 else far <= fmpq(p, q))
 
-    # Walk down the Stern-Brocot tree, in strides that double.
+    # Walk down the Stern-Brocot tree, a run of steps in one direction at a time.
     a, b, c, d = 0, 1, 1, 0
     while True:
-        stride = 1
         if short(a + c, b + d):
-            while short(a + 2 * stride * c, b + 2 * stride * d):
-                stride *= 2
-            a, b = a + stride * c, b + stride * d
+            a, b = _farthest(short, a, b, c, d)
         elif past(a + c, b + d):
-            while past(c + 2 * stride * a, d + 2 * stride * b):
-                stride *= 2
-            c, d = c + stride * a, d + stride * b
+            c, d = _farthest(past, c, d, a, b)
         else:
             return fmpq(flip * (a + c), b + d)
+
+
+def _farthest(holds: Any, p: int, q: int, dp: int, dq: int) -> tuple[int, int]:
+    """The last of the fractions (p + k dp)/(q + k dq) that `holds`, given that k = 1 does."""
+    stride = 1
+    while holds(p + 2 * stride * dp, q + 2 * stride * dq):
+        stride *= 2
+    while stride:
+        if holds(p + stride * dp, q + stride * dq):
+            p, q = p + stride * dp, q + stride * dq
+        stride //= 2
+    return p, q

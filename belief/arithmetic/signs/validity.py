@@ -9,7 +9,7 @@ import numpy as np
 import sympy
 from sympy.logic.boolalg import Boolean
 
-from belief.arithmetic.reading import exact_floats
+from belief.arithmetic.reading import check_power, exact_floats
 from belief.arithmetic.signs.claims import (
     FALSE,
     REAL,
@@ -182,6 +182,8 @@ def _inserted(value: sympy.Basic, values: Mapping[sympy.Symbol, sympy.Expr]) -> 
         or isinstance(value, sympy.core.function.Application)
     ):
         parts = [_inserted(part, values) for part in value.args]
+        if value.is_Pow:
+            check_power(*parts)
         if all(part.is_Rational for part in parts) and (number := value.func(*parts)).is_Rational:
             return number
         return value.func(*parts, evaluate=False)

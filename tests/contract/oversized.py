@@ -1,0 +1,95 @@
+"""Run as a program: makes each oversized call under a cap on memory, and prints how it ended."""
+
+import itertools
+import json
+import resource
+import signal
+from decimal import Decimal
+
+import sympy
+
+import belief
+import credal
+import predictive
+
+ADDRESS_SPACE = 4 << 30
+CPU_SECONDS = 10  # only so that a call that hangs is named; a refusal takes far less
+MANY = 10**12
+SIXTY = belief.Frame(range(60))
+UNIFORM = ["1/60"] * 60
+x = sympy.Symbol("x", positive=True)
+
+
+def box():
+    return credal.CredalSet.from_intervals(SIXTY, upper=["1/30"] * 60)
+
+
+def coins(count):
+    return dict.fromkeys(range(count), credal.CredalSet.from_intervals(["h", "t"], [0.3, 0.3]))
+
+
+def posterior():
+    return predictive.ImpreciseDirichlet([MANY, MANY])
+
+
+CALLS = {  # each with the size that its refusal must give, where that is plain from the call
+    "a table on 60 labels": ("60 labels", lambda: belief.SetFunction(SIXTY, {}, default=0)),
+    "a callable capacity": ("40 labels", lambda: belief.Capacity(range(40), len)),
+    "unordered Denoeux": ("40 labels", lambda: predictive.denoeux(range(1, 41))),
+    "a long exponent": ("999,999,999", lambda: belief.number("1e999999999")),
+    "a long Decimal": ("999,999,999", lambda: belief.number(Decimal("1e999999999"))),
+    "a tower of powers": ("", lambda: belief.parse_expression("9**9**9**9")),
+    "nested brackets": ("", lambda: belief.parse_expression("(" * 999 + "1" + ")" * 999)),
+    "nested JSON": ("", lambda: belief.loads("[" * 10**5 + "]" * 10**5)),
+    "an endless frame": ("", lambda: belief.Frame(itertools.count())),
+    "a range of values": ("1,000,000,000,000", lambda: belief.precise(range(MANY))),
+    "endless values": ("", lambda: belief.precise(itertools.repeat(1))),
+    "a power by subs": ("", lambda: belief.precise([2**-x, 1 - 2**-x]).subs(x, MANY)),
+    "random terms": ("", lambda: belief.random_2_monotone(range(3), terms=MANY)),
+    "a product frame": ("", lambda: belief.Frame.product(dict.fromkeys(range(30), range(10)))),
+    "the table of a mass": ("60 labels", lambda: belief.vacuous(SIXTY).to_capacity()),
+    "a family held as a table": ("60 labels", lambda: belief.pari_mutuel(UNIFORM, 0.1)),
+    "a random capacity": ("60 labels", lambda: belief.random_capacity(SIXTY)),
+    "a random mass": ("", lambda: belief.random_mass(SIXTY, MANY)),
+    "generalised Bayes": ("", lambda: belief.generalized_bayes([0.5] * 60)),
+    "printed digits": ("", lambda: belief.table(belief.vacuous(SIXTY), digits=MANY)),
+    "a lower envelope": ("60 labels", lambda: credal.lower_envelope(box())),
+    "vertices": ("", lambda: box().vertices()),
+    "the least entropy": ("", lambda: credal.lower_entropy(box())),
+    "an outer approximation": ("60 labels", lambda: credal.outer_belief(box())),
+    "a strong product": ("", lambda: credal.strong_product(coins(40))),
+    "an independent product": ("", lambda: credal.independent_natural_extension(coins(15))),
+    "extreme capacities": ("", lambda: credal.extreme_capacities(12)),
+    "the arity of a conjecture": ("", lambda: credal.find_counterexample(bool, arity=MANY)),
+    "the sizes of a search": ("", lambda: credal.find_counterexample(bool, sizes=range(2, MANY))),
+    "ordered Denoeux": ("100,000", lambda: predictive.denoeux([1] * 10**5, ordered=True)),
+    "the prediction IM": ("", lambda: predictive.prediction_im([MANY, MANY, 5])),
+    "the exact IM": ("", lambda: predictive.prediction_im([500, 400], exact=True)),
+    "Gibbs sampling": ("", lambda: predictive.dempster_gibbs([1, 2, 3], chains=MANY)),
+    "a likelihood": ("", lambda: predictive.likelihood([MANY, MANY], [0.3, 0.7])),
+    "a posterior p-box": ("", lambda: posterior().cdf(0, 0.3)),
+    "future draws": ("", lambda: posterior().future_probability(0, MANY, 3)),
+    "an audit": ("", lambda: predictive.coverage(predictive.idm, [0.3, 0.7], 9, samples=MANY)),
+    "a grid of audits": ("", lambda: predictive.worst_coverage(predictive.idm, 60, 50)),
+}
+
+
+def _stop(*_):
+    raise TimeoutError("The call was neither done nor refused.")
+
+
+def ending(call):
+    signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
+    try:
+        call()
+    except Exception as error:
+        return [kind.__name__ for kind in type(error).__mro__], str(error)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+    return [], "It was not refused."
+
+
+if __name__ == "__main__":
+    resource.setrlimit(resource.RLIMIT_AS, (ADDRESS_SPACE, ADDRESS_SPACE))
+    signal.signal(signal.SIGPROF, _stop)
+    print(json.dumps({name: ending(call) for name, (_, call) in CALLS.items()}))
