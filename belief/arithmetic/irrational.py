@@ -15,6 +15,8 @@ from belief.errors import InputError, brief
 
 SHORT_BITS = 256
 FACTORED_BITS = 40
+BASE_BITS = 64  # the base is always factored
+LEAST_BASE = sympy.Rational(1001, 1000)  # nearer to 1, sympy can round the logarithm to 0
 
 
 def read_base(base: Number) -> sympy.Expr:
@@ -22,6 +24,9 @@ def read_base(base: Number) -> sympy.Expr:
     exact = number(base)
     if signs.sign(exact - 1) != 1:
         raise InputError(f"The base must be above 1, as 2, 10 and sympy.E are, not {brief(base)}.")
+    is_long = any(_bits(part) > BASE_BITS for part in exact.atoms(sympy.Rational))
+    if is_long or signs.sign(exact - LEAST_BASE) == -1:
+        raise InputError(f"The base must be a short number of 1.001 or more, not {brief(base)}.")
     return exact
 
 

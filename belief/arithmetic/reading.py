@@ -54,6 +54,8 @@ def read_number(value: Any) -> Exact:
         return _read_expression(value)
     if kind is fmpq:
         return value
+    if kind is np.timedelta64:  # numpy calls it an integer, in a unit that would be lost
+        raise InputTypeError(f"{brief(value)} is a duration. Divide it by its unit first.")
     if kind is not Fraction and isinstance(value, Integral | np.bool_ | fmpz):
         return int(value)
     if isinstance(value, Rational):

@@ -196,3 +196,9 @@ def test_irrational_values_come_multiplied_out():
     parts = [1, 3 * root**2, sqrt(2) + root, 1 / (1 + sqrt(3)), sqrt(sqrt(2) * (1 + sqrt(5)))]
     products = ScaledArray.of(parts).bilinear(ScaledArray.of(parts), np.multiply.outer)
     assert products.values() == [sympy.expand_mul(a * b) for a in parts for b in parts]
+
+
+@pytest.mark.parametrize("unit", ["s", "ns"])
+def test_a_duration_is_not_a_number(unit):
+    with pytest.raises(InputTypeError, match="duration"):
+        read_array(np.array([0, 1], dtype=f"timedelta64[{unit}]"))
