@@ -25,6 +25,8 @@ Exact: TypeAlias = int | fmpq | sympy.Expr
 EXPONENT = Limit("decimal_exponent", 100_000, "digits")
 POWER_BITS = Limit("power_bits", 10**7, "bits")
 
+_LONG_BITS = 2000  # longer fractions go to FLINT, as Python's gcd is quadratic
+_LONG = 2**_LONG_BITS
 _DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eE]([-+]?\d{1,30}))?", re.ASCII)
 _FORMS = "Write a number as in 3, 0.25, 1e-3 or '1/3', and a parameter as a sympy Symbol."
 
@@ -160,9 +162,7 @@ def to_sympy(value: Exact | fmpz | np.integer) -> sympy.Expr:
         numerator, denominator = int(value.p), int(value.q)
     else:
         numerator, denominator = int(value), 1
-    if numerator.bit_length() < _LONG_BITS and denominator.bit_length() < _LONG_BITS:
-        return sympy.Rational.from_coprime_ints(numerator, denominator)
-    return _long_rational(numerator, denominator)
+    return sympy.Rational.from_coprime_ints(numerator, denominator)
 
 
 def ratio(numerator: int | fmpz, denominator: int | fmpz) -> sympy.Rational:
@@ -172,25 +172,6 @@ def ratio(numerator: int | fmpz, denominator: int | fmpz) -> sympy.Rational:
         common = math.gcd(numerator, denominator)
         return sympy.Rational.from_coprime_ints(numerator // common, denominator // common)
     return to_sympy(fmpq(numerator, denominator))
-
-
-_LONG_BITS = 2000  # just under the fewest digits at which Python can be set to refuse printing
-_LONG = 2 ** (_LONG_BITS - 1)
-
-
-class _LongInteger(int):
-    """An integer that prints through FLINT, which has no limit on digits."""
-
-    def __repr__(self) -> str:
-        return str(fmpz(int(self)))
-
-
-def _long_rational(numerator: int, denominator: int) -> sympy.Rational:
-    if denominator > 1:
-        return sympy.Rational.from_coprime_ints(_LongInteger(numerator), _LongInteger(denominator))
-    whole = sympy.Expr.__new__(sympy.Integer)
-    whole.p = _LongInteger(numerator)
-    return whole
 
 
 def _read_text(text: str) -> fmpq:

@@ -6,10 +6,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import sympy
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
-from scipy.optimize import minimize
-from scipy.special import entr
+from scipy.special import entr, xlogy
 
 import belief
 import credal
@@ -76,18 +75,24 @@ def test_brandeis_dice():
         st.lists(st.integers(0, 9), min_size=5, max_size=5).filter(any), min_size=1, max_size=6
     )
 )
+@example([[0, 0, 2, 0, 5], [1, 1, 0, 0, 0], [0, 0, 4, 8, 4], [7, 7, 0, 3, 0]])
 def test_any_polytope(weights):
     model = CredalSet.from_vertices(
         range(5), [[Fraction(w, sum(row)) for w in row] for row in weights]
     )
     points = np.array(weights) / np.sum(weights, axis=1, keepdims=True)
-    start = np.full(len(points), 1 / len(points))
-    rough = minimize(
-        lambda w: -entr(w @ points / w.sum()).sum(), start, bounds=[(1e-12, 1)] * len(start)
-    )
+    shares = np.full(len(points), 1 / len(points))
+    for _ in range(2000):  # Blahut and Arimoto's iteration: it ends within log(6)/2000 of the top
+        shares *= np.exp(-xlogy(points, shares @ points).sum(axis=1))
+        shares = np.maximum(shares / shares.sum(), 1e-100)
+    rough = entr(shares @ points).sum()
     found = credal.upper_entropy(model, base=sympy.E)
     assert model.contains(found.distribution) and found.error < 1e-9
-    assert -rough.fun - 1e-9 <= float(found) <= -rough.fun + 1e-3
+    assert rough - 1e-9 <= float(found) <= rough + 1e-3
+    law = np.array(list(found.distribution.values()), dtype=float)
+    assert float(found) == pytest.approx(entr(law).sum(), abs=1e-12)
+    # By Gibbs's inequality, no mixture has more entropy than the largest cross-entropy.
+    assert -xlogy(points, law).sum(axis=1).min() <= float(found) + 1e-8
     least = credal.lower_entropy(model, base=sympy.E)
     assert float(least) == pytest.approx(entr(points).sum(axis=1).min(), abs=1e-12)
 

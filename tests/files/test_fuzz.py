@@ -100,6 +100,12 @@ def test_damaged_tables(path, effort):
             attempt(lambda content, read=read: read(text(content)), content)
 
 
+@pytest.mark.parametrize("content", ["a title,over,the,table\n,0,-1000.5\n", ",0\n", "x,y\n,0\n"])
+def test_a_heading_of_pandas_with_no_rows(content):
+    with pytest.raises(belief.InputError):
+        belief.read_masses(text(content), order="binary")
+
+
 @pytest.mark.parametrize("path", sorted(SAMPLES.glob("saved/*")), ids=lambda path: path.name)
 def test_damaged_saved_files(path, effort):
     rng = random.Random(path.name)

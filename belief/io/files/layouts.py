@@ -224,8 +224,9 @@ def _vectors(sheet: Sheet) -> dict[str, list[tuple[int, str]]]:
             "(or 'value'), or give a vector of 2^K numbers.",
             rows[0].line,
         )
-    start += rows[start].cells[0] == "" and rows[start].cells[1:2] == ["0"]  # as pandas heads one
-    body = rows[start:] or rows
+    if start + 1 < len(rows) and list(rows[start].cells[:2]) == ["", "0"]:  # as pandas heads one
+        start += 1
+    body = rows[start:]
     if len(body) == 1:
         line, cells = body[0]
         cells = cells[0].split() if len(cells) == 1 else cells

@@ -14,7 +14,8 @@ from predictive.io.files.columns import CATEGORY_NAMES, PLACEHOLDER_NAMES
 
 TITLE_ROWS = 6
 _VARIABLES = """answer response result type kind class group status state grade rating level choice
-    colour color species sex gender name vote diagnosis variable sample event"""
+    colour color species sex gender name vote diagnosis variable sample event eye hair weather party
+    brand product country city region treatment preference"""
 _USUAL = {form for word in _VARIABLES.split() for form in (word, f"{word}s")}
 _USUAL |= CATEGORY_NAMES | PLACEHOLDER_NAMES
 _AMOUNTS = NO_VALUE | {"zero", "many", "more", "other", "unknown"}
