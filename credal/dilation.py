@@ -165,22 +165,33 @@ def _recheck(asked: _Question, verdict: Verdict) -> bool:
         if not _is_true(prior.subs(witness.at), asked, witness):
             return False
         whole = len(witness.after) == len(asked.cells)
-        inward = min(min(_moves(witness.before, after)) for after in witness.after.values()) < 0
-        if _dilates(witness, asked.strict) or not (asked.strict or whole or inward):
+        inward = min(_widenings(witness)) < 0
+        if _widens(witness, asked.strict) or not (asked.strict or whole or inward):
             return False
     if prior.form.is_rational:
         found = verdict.certificate
         if len(found.after) != len(asked.cells) or not _is_true(prior, asked, found):
             return False
         if not parameters:
-            holds = _dilates(found, asked.strict)
-            return (verdict.holds, verdict.condition, verdict.region) == (bool(holds), holds, None)
+            holds = _widens(found, asked.strict)
+            return (verdict.holds, verdict.condition, verdict.region) == (holds, holds, None)
     else:
         found = _by_definition(prior, asked)
-    moves = [move for after in found.after.values() for move in _moves(found.before, after)]
+    moves = _widenings(found)
     kept, outward = ([], moves) if asked.strict else (moves, [sympy.Add(*moves)])
     gaps = [*kept, *(sympy.sign(move, evaluate=move.is_Rational) - 1 for move in outward)]
     return condition_is_sound(verdict, parameters, validity, gaps)
+
+
+def _widenings(stated: Dilation) -> list[sympy.Expr]:
+    """How far each bound moves outward. The recheck does not borrow this from the search."""
+    (low, high), later = stated.before, stated.after.values()
+    return [low - lower for lower, _ in later] + [upper - high for _, upper in later]
+
+
+def _widens(stated: Dilation, strict: bool) -> bool:
+    moves = _widenings(stated)
+    return bool(min(moves) > 0 if strict else min(moves) >= 0 and max(moves) > 0)
 
 
 def _is_true(prior: CredalSet, asked: _Question, stated: Dilation) -> bool:
@@ -194,7 +205,8 @@ def _is_true(prior: CredalSet, asked: _Question, stated: Dilation) -> bool:
     if not prior.form.is_rational:
         defined = _by_definition(prior, asked)
         true: dict[Any, Interval] = {None: defined.before, **defined.after}
-        return all(signs.sign(m) == 0 for cell, ends in claims for m in _moves(ends, true[cell]))
+        pairs = [pair for cell, ends in claims for pair in zip(ends, true[cell], strict=True)]
+        return all(signs.sign(claimed - end) == 0 for claimed, end in pairs)
     for cell, ends in claims:
         for prove, end in zip((prove_lower, prove_upper), ends, strict=True):
             bound = prove(prior, event=stated.event, given=cell, regular=asked.regular)
