@@ -19,8 +19,10 @@ from belief.arithmetic.arrays import as_sequence
 from belief.arithmetic.reading import Number, number, replace
 from belief.display import Displayed, short
 from belief.errors import CredalkitError, InputError, InputTypeError, LabelError, brief
-from belief.frame import Frame, FrameLike, as_frame
+from belief.frame import FRAME_LABELS, Frame, FrameLike, as_frame
 from belief.masks import positions
+
+TALLIED_AT_ONCE = 100_000
 
 CountsLike: TypeAlias = "Counts | Mapping[Any, Number] | Iterable[Number]"
 _RAW = " For raw observations, use Counts.from_observations."
@@ -74,7 +76,11 @@ class Counts(Displayed):
             frame = [label for label in kind.categories if not is_missing(label)]  # type: ignore[union-attr]
         if isinstance(observations, np.ndarray):
             observations = observations.tolist()
-        return cls.from_pairs(Counter(map(_hashable, observations)), frame=frame)
+        seen, times = map(_hashable, observations), Counter[Any]()
+        while batch := list(itertools.islice(seen, TALLIED_AT_ONCE)):
+            times.update(batch)
+            FRAME_LABELS.check(len(times), "Counting these observations, at the least,")
+        return cls.from_pairs(times, frame=frame)
 
     @classmethod
     def from_pairs(

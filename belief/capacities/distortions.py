@@ -44,7 +44,7 @@ def pari_mutuel(
     """
     frame, table, validity = _probability_table(distribution, frame, assume)
     loading, validity = _bounded(delta, "delta", validity)
-    values = _positive_part(table * (1 + loading) - loading, validity)
+    values = _ramp(table, 1 + loading, loading, validity)
     return Capacity.unchecked(frame, values, validity, two_monotone=True)
 
 
@@ -62,7 +62,7 @@ def total_variation(
     """
     frame, table, validity = _probability_table(distribution, frame, assume)
     radius, validity = _bounded(delta, "delta", validity)
-    proper = _positive_part(table.take(slice(-1)) - radius, validity)
+    proper = _ramp(table.take(slice(-1)), sympy.S.One, radius, validity)
     values = concatenate([proper, ScaledArray.over([1])])
     return Capacity.unchecked(frame, values, validity, two_monotone=True)
 
@@ -254,10 +254,12 @@ def _bounded(value: Number, name: str, validity: Any, least: int = 0) -> tuple[s
     return exact, signs.require(validity, [exact - least], ">=", message)
 
 
-def _positive_part(values: ScaledArray, validity: Any) -> ScaledArray:
-    if values.is_rational:
-        return ScaledArray(np.maximum(values.numerators, 0), values.denominator)
-    return _mapped(values, lambda value: signs.maximum([0, value], validity))
+def _ramp(table: ScaledArray, slope: sympy.Expr, drop: sympy.Expr, validity: Any) -> ScaledArray:
+    """`max(slope * value - drop, 0)` of every value."""
+    if table.is_rational and slope.is_Rational and drop.is_Rational:
+        line = table * slope - drop
+        return ScaledArray(np.maximum(line.numerators, 0), line.denominator)
+    return _mapped(table, lambda p: signs.maximum([0, sympy.expand(slope * p - drop)], validity))
 
 
 def _mapped(table: ScaledArray, function: Callable[[sympy.Expr], Number]) -> ScaledArray:

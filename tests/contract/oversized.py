@@ -46,6 +46,7 @@ CALLS = {  # each with the size that its refusal must give, where that is plain 
     "endless values": ("", lambda: belief.precise(itertools.repeat(1))),
     "a power by subs": ("", lambda: belief.precise([2**-x, 1 - 2**-x]).subs(x, MANY)),
     "random terms": ("", lambda: belief.random_2_monotone(range(3), terms=MANY)),
+    "endless categories": ("", lambda: predictive.Counts.from_observations(range(MANY))),
     "a product frame": ("", lambda: belief.Frame.product(dict.fromkeys(range(30), range(10)))),
     "the table of a mass": ("60 labels", lambda: belief.vacuous(SIXTY).to_capacity()),
     "a family held as a table": ("60 labels", lambda: belief.pari_mutuel(UNIFORM, 0.1)),
