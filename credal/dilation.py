@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 
 import sympy
 
+from belief.arguments import require_switch
 from belief.arithmetic import signs
 from belief.capacities.recheck_parameters import condition_is_sound
 from belief.display import at_values
@@ -77,6 +78,8 @@ def check_dilation(
     >>> credal.check_dilation(coins, {"hh", "th"}, [{"hh", "ht"}, {"th", "tt"}]).certificate
     P({hh, th}) is in [1/2, 1/2], and in [0, 1] given {hh, ht}, in [0, 1] given {th, tt}.
     """
+    require_switch(strict, "strict")
+    require_switch(regular, "regular")
     prior = core(model)
     frame, assumed = prior.frame, signs.read_condition(assume)
     asked = _Question(frame.mask(event), _read_partition(frame, partition), strict, regular)

@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy
 
+from belief.arguments import require_switch
 from belief.display import Displayed
 from belief.errors import InputError
 from belief.frame import Event, Gamble, Label
@@ -108,6 +109,7 @@ def prove_upper(
 
 
 def _prove(model: Subject, gamble: Any, event: Any, given: Any, regular: bool, side: str) -> Bound:
+    require_switch(regular, "regular")
     if (gamble is None) == (event is None):
         raise InputError("Give either a gamble or event=, and not both.")
     form = core(model).form

@@ -13,6 +13,7 @@ from functools import partial
 
 import sympy
 
+from belief.arguments import require_switch
 from belief.arithmetic import signs
 from belief.arithmetic.reading import Number, number, to_fmpq
 from belief.arithmetic.scaled import ScaledArray
@@ -145,6 +146,7 @@ def minimax_regret(model: Subject, acts: Acts, *, statewise: bool = False) -> De
     >>> credal.minimax_regret(ignorant, {"long": [3, 0], "cash": [1, 1]}).scores
     {'long': 1, 'cash': 2}
     """
+    require_switch(statewise, "statewise")
     problem = read_problem(model, acts)
     greatest = partial(signs.maximum, assume=problem.model.validity)
     if statewise:

@@ -91,7 +91,7 @@ def find_counterexample(
         raise InputTypeError(f"The conjecture must be a function, not {brief(conjecture)}.")
     members, generator = read_class(among), read_generator(rng)
     arity, trials = read_whole(arity, "arity", 1), read_whole(trials, "trials")
-    listed = sizes if isinstance(sizes, Iterable) else [sizes]
+    listed = sizes if isinstance(sizes, Iterable) and not isinstance(sizes, str) else [sizes]
     ARITY.check(arity, "This conjecture")
     frames = sorted({read_frame(read_whole(size, "A size", 1)) for size in listed}, key=len)
     if not frames:

@@ -184,6 +184,11 @@ def test_conjectures_about_two_capacities():
     assert not is_k_monotone(list(map(min, first, second)), 3)
 
 
+def test_a_size_given_as_text_is_one_number():
+    search = credal.find_counterexample(lambda capacity: False, "precise", sizes="11")
+    assert len(search.counterexample.frame) == 11
+
+
 def test_bad_searches():
     with pytest.raises(InputError, match="'convex'"):
         credal.find_counterexample(bool, "convex")

@@ -3,6 +3,7 @@
 import itertools
 import random
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pandas
@@ -193,3 +194,18 @@ def test_a_very_wide_box_is_walked_and_tightened():
     first, second = itertools.islice(box.iterate_vertices(), 2)
     assert first != second and first.count(0) == second.count(0) == size // 2
     assert credal.outer_intervals(box).upper_probability(7) == Fraction(2, size)
+
+
+@pytest.mark.parametrize(
+    ("switch", "call"),
+    [
+        ("regular", partial(credal.prove_lower, COIN, event="h")),
+        ("regular", partial(credal.prove_upper, COIN, event="h")),
+        ("regular", partial(credal.check_dilation, COIN, "h", ["h", "t"])),
+        ("strict", partial(credal.check_dilation, COIN, "h", ["h", "t"])),
+        ("statewise", partial(credal.minimax_regret, COIN, [[1, 0], [0, 1]])),
+    ],
+)
+def test_text_does_not_pass_for_a_switch(switch, call):
+    with pytest.raises(belief.InputTypeError, match=f"{switch}=True"):
+        call(**{switch: "False"})
