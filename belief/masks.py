@@ -72,6 +72,11 @@ def from_membership(matrix: np.ndarray) -> np.ndarray:
     return mask_array([int.from_bytes(row.tobytes(), "little") for row in packed], size)
 
 
+def mask_of(marks: np.ndarray) -> int:
+    """The mask of one row of Booleans."""
+    return int(from_membership(marks[np.newaxis])[0])
+
+
 def reordered_table(table: np.ndarray, sources: Sequence[int]) -> np.ndarray:
     """`table` for the frame whose label i is the old label `sources[i]`."""
     size = len(sources)

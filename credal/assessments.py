@@ -19,7 +19,7 @@ from belief.budget import Limit
 from belief.display import Displayed, event_text, short
 from belief.errors import FrameMismatchError, InputError, InputTypeError, brief
 from belief.frame import Event, Frame, FrameLike, Gamble, Label, as_frame
-from belief.masks import from_membership, mask_array, membership
+from belief.masks import from_membership, mask_array, mask_of, membership
 from belief.model import Parametric
 from belief.set_function import SetFunction
 
@@ -221,7 +221,7 @@ class Assessments(Parametric):
         lower, upper = (None, -bound) if self.flipped[row] else (bound, None)
         given = None if mask == self.frame.full else self.frame.event(mask)
         if set(values) <= {0, 1}:
-            event = self.frame.event(int(from_membership(gamble.nonzero()[None])[0]))
+            event = self.frame.event(mask_of(gamble.nonzero()))
             return Assessment(event, None, lower, upper, given)
         return Assessment(None, values, lower, upper, given)
 

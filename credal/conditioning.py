@@ -14,8 +14,9 @@ from belief.arithmetic import signs
 from belief.arithmetic.scaled import ScaledArray
 from belief.errors import InputError, brief
 from belief.frame import Event, Gamble
+from belief.masks import mask_of
 from credal.credal_set import CredalSet, Subject, core
-from credal.forms.conditioned import Conditioned, support
+from credal.forms.conditioned import Conditioned
 from credal.forms.form import Form
 
 
@@ -83,7 +84,7 @@ def updated(prior: Form, likelihood: ScaledArray, regular: bool, assume: Any = N
     values = likelihood.take(likelihood.nonzero()).values()
     message = f"A likelihood cannot be negative, unlike {brief(likelihood.values())}."
     validity = signs.require(validity, set(values), ">", message)
-    seen = support(likelihood)
+    seen = mask_of(likelihood.nonzero())
     if not seen:
         raise InputError(
             "The event is empty, or the likelihood is 0 everywhere. Allow at least one outcome."

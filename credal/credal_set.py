@@ -103,7 +103,7 @@ class CredalSet(Model):
             points = (row for _, row in points.iterrows())
         rows = []
         for point in points:
-            row, validity = read_distribution(frame, point, validity)
+            row, validity = _read_distribution(frame, point, validity)
             rows.append(row)
         if not rows:
             raise InputError("A credal set cannot be empty. Give at least one distribution.")
@@ -174,7 +174,7 @@ class CredalSet(Model):
     def contains(self, distribution: Gamble) -> bool:
         """Whether a distribution is in the set; so too `in`. No symbols are accepted."""
         self.form.require_rational("A test of membership")
-        point, _ = read_distribution(self.frame, distribution, sympy.true)
+        point, _ = _read_distribution(self.frame, distribution, sympy.true)
         return self.form.contains(require_numbers(point, "The distribution"))
 
     def issubset(self, other: Model | SetFunction) -> bool:
@@ -283,12 +283,12 @@ def lower_envelope(model: Subject) -> Capacity:
     return core(model).to_capacity()
 
 
-def read_distribution(
-    frame: Frame, values: Gamble, validity: sympy.Basic, what: str = "The probabilities"
+def _read_distribution(
+    frame: Frame, values: Gamble, validity: sympy.Basic
 ) -> tuple[ScaledArray, sympy.Basic]:
     """A user's distribution, packed and checked, and the validity that it leaves."""
     given = frame.in_order(values, "A distribution")
-    return as_distribution(read_array(given), given, validity, what)
+    return as_distribution(read_array(given), given, validity, "The probabilities")
 
 
 def require_numbers(values: ScaledArray, what: str) -> ScaledArray:

@@ -14,7 +14,7 @@ from belief.arithmetic import signs
 from belief.arithmetic.reading import to_sympy
 from belief.arithmetic.scaled import Kind, ScaledArray, concatenate
 from belief.errors import UndecidedError
-from belief.masks import from_membership, mask_array, membership
+from belief.masks import mask_of, membership
 from credal.assessments import Assessments
 from credal.bets import Improvement, LosingBet, Stake, SureLossError
 from credal.polyhedra import Infeasible, LinearProgram, Optimal, ParametricProgram, Polyhedron
@@ -103,7 +103,7 @@ class System:
 
         Each step costs one linear program and reaches a new outcome.
         """
-        outside = ~membership(mask_array([mask], self.size), self.size)[0]
+        outside = ~self.assessments.frame.indicator(mask).nonzero()
         binding = np.arange(len(self.scales))
         points: list[ScaledArray] = []
         while len(binding) and outside.any():
@@ -152,7 +152,7 @@ class System:
         unit = fmpq(math.gcd(*(int(a * common) for a in amounts.values())), common)
         amounts = {row: amount / unit for row, amount in amounts.items()}
         on, frame = self.supports[list(amounts)].any(axis=0), self.assessments.frame
-        given = None if on.all() else frame.event(int(from_membership(np.atleast_2d(on))[0]))
+        given = None if on.all() else frame.event(mask_of(np.asarray(on)))
         return LosingBet(self.stakes(amounts), -signs.maximum(self.gains(amounts)), given)
 
     def improvement(

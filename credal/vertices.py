@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
@@ -11,13 +10,7 @@ import sympy
 from flint import fmpq
 
 from belief.arithmetic.reading import ratio
-from belief.arithmetic.scaled import (
-    SPARE_DENOMINATOR_BITS,
-    Kind,
-    ScaledArray,
-    concatenate,
-    same_kind,
-)
+from belief.arithmetic.scaled import Kind, ScaledArray, common_multiple, concatenate, same_kind
 from belief.budget import Limit
 from belief.display import Displayed, short, with_rest
 from belief.frozen import Frozen
@@ -72,7 +65,7 @@ class Vertices(Displayed, Frozen, Sequence[Point]):
     def packed(self) -> ScaledArray:
         """The table of the probabilities."""
         distinct = set(self.denominators.tolist())
-        if (common := _common_multiple(distinct)) is None:
+        if (common := common_multiple(distinct)) is None:
             parts = self.numerators.astype(object), self.denominators.astype(object)[:, None]
             return ScaledArray(np.frompyfunc(fmpq, 2, 1)(*parts), fmpq(1))
         if len(distinct) == 1:
@@ -131,19 +124,9 @@ def integers(values: ScaledArray) -> tuple[np.ndarray, int]:
 def stacked(rows: Sequence[ScaledArray]) -> ScaledArray:
     """Rational arrays as the rows of a table, in fractions if their denominators are unrelated."""
     denominators = {row.denominator for row in rows}
-    if any(type(each) is fmpq for each in denominators) or not _common_multiple(denominators):
+    if any(type(each) is fmpq for each in denominators) or not common_multiple(denominators):
         rows = same_kind([*rows, ScaledArray.over([], fmpq(1))])[:-1]
     return concatenate([row.take(np.newaxis) for row in rows])
-
-
-def _common_multiple(denominators: set[int]) -> int | None:
-    """The least one, unless it is so long that fractions are quicker."""
-    common, most_bits = 1, 2 * max(denominators).bit_length() + SPARE_DENOMINATOR_BITS
-    for denominator in denominators:
-        common = math.lcm(common, denominator)
-        if common.bit_length() > most_bits:
-            return None
-    return common
 
 
 def from_integers(numerators: np.ndarray, denominator: int) -> ScaledArray:

@@ -55,11 +55,8 @@ class ScaledArray:
         if 0 in distinct:
             expressions = [ratio(top, bottom) if bottom else top for top, bottom in pairs]
             return cls.over(*(polynomials.over_one_denominator(expressions) or (expressions, _ONE)))
-        common, most_bits = 1, 2 * max(distinct, default=1).bit_length() + SPARE_DENOMINATOR_BITS
-        for bottom in distinct:
-            common = math.lcm(common, bottom)
-            if common.bit_length() > most_bits:
-                return cls.over([fmpq(*pair) for pair in pairs], fmpq(1))
+        if (common := common_multiple(distinct)) is None:
+            return cls.over([fmpq(*pair) for pair in pairs], fmpq(1))
         factors = {bottom: common // bottom for bottom in distinct}
         tops = [top * factors[bottom] for top, bottom in pairs]
         # Only floats come unreduced, so only 2s and 5s can be left to cancel.
@@ -267,6 +264,16 @@ def _is_flat(value: sympy.Expr) -> bool:
     factors = (f for term in sympy.Add.make_args(value) for f in sympy.Mul.make_args(term))
     parts = (part for factor in factors for part in (factor.args if factor.is_Pow else [factor]))
     return all(part.is_Atom or isinstance(part, sympy.CRootOf) for part in parts)
+
+
+def common_multiple(denominators: set[int]) -> int | None:
+    """The least one, unless it is so long that fractions are quicker."""
+    common, most_bits = 1, 2 * max(denominators, default=1).bit_length() + SPARE_DENOMINATOR_BITS
+    for denominator in denominators:
+        common = math.lcm(common, denominator)
+        if common.bit_length() > most_bits:
+            return None
+    return common
 
 
 def same_kind(arrays: Sequence[ScaledArray]) -> list[ScaledArray]:

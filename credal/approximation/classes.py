@@ -24,7 +24,7 @@ class EventClasses:
         self.groups = groups
         self.labels = sum(map(len, groups))
         self.factors = [_pascal(len(group)) for group in groups]
-        self.sizes = kronecker([factor[-1] for factor in self.factors])
+        self.sizes = reduce(np.kron, [factor[-1] for factor in self.factors])
         """The number of events in each class."""
 
     @classmethod
@@ -80,12 +80,8 @@ class EventClasses:
         return _block([(f.T * f[-1]) @ f for f in factors], columns, columns)
 
 
-def kronecker(factors: Sequence[Array]) -> Array:
-    return reduce(np.kron, factors)
-
-
 def kronecker_times(factors: Sequence[Array], values: Array) -> Array:
-    """`kronecker(factors) @ values`, without forming the matrix."""
+    """The Kronecker product of the factors times `values`, without forming the matrix."""
     for factor in factors:
         values = values.reshape(len(factor), -1).T @ factor.T
     return values.ravel()

@@ -15,9 +15,9 @@ import numpy as np
 from flint import fmpq
 
 from belief.progress import progress
-from credal.polyhedra.integers import Array, from_flint, magnitude, product, to_flint
+from credal.polyhedra.certificates import Scaled
+from credal.polyhedra.integers import Array, magnitude, product, solve, to_flint
 
-Scaled = tuple[Array, int]
 NEGLIGIBLE = 1e-10
 LEEWAY = 1e-9
 ROWS_AT_ONCE = 2048
@@ -133,13 +133,9 @@ class QuadraticProgram:
 def _solve_conditions(hessian: Array, linear: Array, rows: Array, bounds: Array) -> Scaled:
     """x, then y, with `rows @ x = bounds` and `hessian @ x - y @ rows = linear`."""
     if len(rows) == len(linear):  # the rows alone settle x, and two half-size systems are faster
-        point, scale = _solve(rows, bounds)
-        multipliers, factor = _solve(rows.T, product(hessian, point) - scale * linear)
+        point, scale = solve(to_flint(rows), bounds)
+        multipliers, factor = solve(to_flint(rows.T), product(hessian, point) - scale * linear)
         return np.concatenate([point * factor, multipliers]), scale * factor
     corner = np.zeros((len(rows), len(rows)), dtype=np.int64)
-    return _solve(np.block([[hessian, -rows.T], [rows, corner]]), np.concatenate([linear, bounds]))
-
-
-def _solve(matrix: Array, right: Array) -> Scaled:
-    tops, bottom = to_flint(matrix).solve(to_flint(right[:, None])).numer_denom()
-    return from_flint(tops)[:, 0], int(bottom)
+    square = np.block([[hessian, -rows.T], [rows, corner]])
+    return solve(to_flint(square), np.concatenate([linear, bounds]))

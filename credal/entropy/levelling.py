@@ -15,7 +15,7 @@ from belief.arithmetic.scaled import ScaledArray, concatenate
 from belief.focal import FocalSets
 from belief.masks import positions
 from belief.mass import MassFunction
-from belief.transforms import subset_sums
+from belief.transforms import additive_table
 from credal.forms.core import Core
 from credal.forms.form import Form
 from credal.forms.intervals import Intervals
@@ -68,9 +68,7 @@ def _decompose(size: int, split: Split) -> ScaledArray:
 
 
 def _split_by_table(table: np.ndarray, served: int, group: int) -> tuple[int, int]:
-    bits = np.zeros(1 << group.bit_count(), dtype=np.int64)
-    bits[1 << np.arange(group.bit_count())] = 1 << np.array(positions(group))
-    parts = subset_sums(bits)
+    parts = additive_table(1 << np.array(positions(group)))
     due = table[parts | served] - table[served]
     excess = due * group.bit_count() - np.bitwise_count(parts).astype(due.dtype) * due[-1:]
     return int(due[-1]), int(parts[excess.argmax()])

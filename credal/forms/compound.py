@@ -15,7 +15,7 @@ import sympy
 
 from belief.arithmetic.scaled import ScaledArray
 from belief.frame import Frame
-from belief.masks import check_table, from_membership, mask_array, membership, positions
+from belief.masks import check_table, mask_of, membership, positions
 from belief.progress import progress
 from credal.forms.core import Core
 from credal.forms.form import Form, Values
@@ -43,7 +43,7 @@ class Compound(Form):
         reached = np.zeros(self.size, dtype=bool)
         for j in positions(weights.possible):
             reached[self.targets[j][positions(parts[j].possible)]] = True
-        self.possible = int(from_membership(reached[None])[0])
+        self.possible = mask_of(reached)
         whole = all(len(set(target.tolist())) == self.size for target in self.targets)
         self.is_plain = whole and weights.is_plain and all(part.is_plain for part in parts)
 
@@ -133,8 +133,8 @@ class Compound(Form):
 
     def relaxed(self, mask: int) -> Form:
         """Parts that make the event likely stay whole, and the weights must avoid them all."""
-        inside = membership(mask_array([mask], self.size), self.size)[0]
-        events = [int(from_membership(inside[None, target])[0]) for target in self.targets]
+        inside = self.frame.indicator(mask).nonzero()
+        events = [mask_of(inside[target]) for target in self.targets]
         parts = list(self.parts)
         likely = sum(1 << j for j, part in enumerate(parts) if part.lower_probability(events[j]))
         weights = self.weights.relaxed(likely & self.weights.possible)

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-import numpy as np
 import sympy
 
 from belief.arithmetic import signs
 from belief.arithmetic.scaled import ScaledArray, concatenate
 from belief.errors import UndecidedError, brief
-from belief.masks import from_membership, positions
+from belief.masks import mask_of, positions
 from credal.forms.constraints import Constraints
 from credal.forms.form import Form, Values
 from credal.forms.hull import Hull
@@ -34,7 +33,7 @@ class Conditioned(Form):
             likelihood = prior.likelihood * likelihood
             prior = prior.prior
         self.prior, self.likelihood, self.regular = prior, likelihood, regular
-        self.possible = prior.possible & support(likelihood)
+        self.possible = prior.possible & mask_of(likelihood.nonzero())
 
     @property
     def numbers(self) -> Sequence[ScaledArray]:
@@ -171,8 +170,3 @@ class Conditioned(Form):
         both, _ = integers(concatenate([gamble * self.likelihood, self.likelihood]))
         top, bottom = both.astype(object).reshape(2, -1)
         return minimum_ratio(self.prior.system.parametric, top, bottom, assume)
-
-
-def support(values: ScaledArray) -> int:
-    """The mask of the labels at which a gamble is not zero."""
-    return int(from_membership(values.nonzero()[np.newaxis])[0])

@@ -25,9 +25,7 @@ from credal.assessments import Assessments
 from credal.forms import probing
 from credal.polyhedra import Polyhedron, convex_hull
 from credal.system import System
-from credal.vertices import Point, Vertices, integers
-
-__all__ = ["Form", "Values", "integers", "row_means"]
+from credal.vertices import Point, Vertices
 
 Values: TypeAlias = Mapping[sympy.Symbol, sympy.Expr]
 

@@ -23,14 +23,11 @@ CELLS_AT_ONCE = 1 << 18
 
 
 class Hull(Form):
-    def __init__(
-        self, frame: Frame, points: ScaledArray, validity: sympy.Basic, extreme: bool = False
-    ) -> None:
-        """`points` has a distribution in each row. If `extreme`, these are the vertices."""
+    def __init__(self, frame: Frame, points: ScaledArray, validity: sympy.Basic) -> None:
+        """`points` has a distribution in each row."""
         super().__init__(frame, validity)
         self.points = points
         self.two_monotone = self.is_precise = len(points) == 1
-        self._extreme = extreme or len(points) == 1
 
     @property
     def numbers(self) -> Sequence[ScaledArray]:
@@ -92,7 +89,7 @@ class Hull(Form):
         return ScaledArray(least, self.points.denominator)
 
     def list_vertices(self) -> Vertices:
-        return self.rows if self._extreme else self.rows.extreme()
+        return self.rows if self.is_precise else self.rows.extreme()
 
     def dimension(self) -> int:
         return affine_dimension(self.rows.numerators, self.rows.denominators)

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from belief.arithmetic.reading import to_sympy
 from belief.arithmetic.scaled import ScaledArray
 from belief.progress import progress
 from credal.polyhedra import Infeasible, LinearProgram, Polyhedron, convex_hull
@@ -66,7 +67,7 @@ def vertices(minimizer: Minimizer, size: int) -> Vertices:
             if facet not in confirmed:
                 gamble = ScaledArray.over(facet[:-1])
                 point = minimizer(gamble)
-                if point.dot(gamble) == ScaledArray.of(facet[-1:])[0]:
+                if point.dot(gamble) == to_sympy(facet[-1]):
                     confirmed.add(facet)
                 else:
                     points.append(point)

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from flint import fmpz_mat
 
-from credal.polyhedra.integers import Array, cross, from_flint, product, to_flint
+from credal.polyhedra.integers import Array, cross, product, solve, to_flint
 from credal.polyhedra.polyhedron import Polyhedron
 
 
@@ -55,7 +55,7 @@ class Basis:
         """The variables, as numerators and a positive denominator."""
         right = self.polyhedron.numerators[self.tight]
         point = np.zeros(self.width, dtype=object)
-        point[self.columns], denominator = _solve(self._square, right, self.polyhedron.denominator)
+        point[self.columns], denominator = solve(self._square, right, self.polyhedron.denominator)
         return point, denominator
 
     @cached_property
@@ -90,7 +90,7 @@ class Basis:
         prices = np.zeros(len(self.basic), dtype=object)
         if not cost.any():
             return prices, 1
-        multipliers, denominator = _solve(self._square.transpose(), cost[self.columns])
+        multipliers, denominator = solve(self._square.transpose(), cost[self.columns])
         prices[self.width + self.tight] = multipliers
         others = (~self.basic[: self.width]).nonzero()[0]
         block = self.polyhedron.rows[self.tight][:, others].T
@@ -110,16 +110,8 @@ class Basis:
         step = np.zeros(self.width, dtype=object)
         if quantity >= self.width:
             unit = (self.tight == quantity - self.width).astype(np.int64)
-            step[self.columns], _ = _solve(self._square, unit)
+            step[self.columns], _ = solve(self._square, unit)
             return np.concatenate([step, self._sums(step[self.columns])])
         column = rows[:, quantity].astype(object)
-        step[self.columns], step[quantity] = _solve(self._square, -column[self.tight])
+        step[self.columns], step[quantity] = solve(self._square, -column[self.tight])
         return np.concatenate([step, column * step[quantity] + self._sums(step[self.columns])])
-
-
-def _solve(square: fmpz_mat, right: Array, divisor: int = 1) -> tuple[Array, int]:
-    if not len(right):
-        return np.zeros(0, dtype=object), 1
-    solution = square.solve(fmpz_mat(len(right), 1, right.tolist()))
-    numerators, denominator = (solution / divisor).numer_denom()
-    return from_flint(numerators)[:, 0], int(denominator)

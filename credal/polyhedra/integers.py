@@ -139,3 +139,12 @@ def from_flint(matrix: fmpz_mat) -> Array:
     """FLINT's matrix as an object array."""
     entries = np.array(list(map(int, matrix.entries())), dtype=object)
     return entries.reshape(matrix.nrows(), matrix.ncols())
+
+
+def solve(square: fmpz_mat, right: Array, divisor: int = 1) -> tuple[Array, int]:
+    """The x with `square @ x == right / divisor`, as numerators and a positive denominator."""
+    if not len(right):
+        return np.zeros(0, dtype=object), 1
+    solution = square.solve(fmpz_mat(len(right), 1, right.tolist()))
+    numerators, denominator = (solution / divisor).numer_denom()
+    return from_flint(numerators)[:, 0], int(denominator)
