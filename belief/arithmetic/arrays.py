@@ -10,6 +10,7 @@ import numpy as np
 import sympy
 from flint import fmpq
 
+from belief.arguments import require_switch
 from belief.arithmetic import signs
 from belief.arithmetic.float_arrays import decimals
 from belief.arithmetic.floats import SHORT_DECIMAL_DIGITS, is_short
@@ -89,6 +90,8 @@ def as_distribution(
 
     `normalize` is None where the caller has no such option to suggest.
     """
+    if normalize is not None:
+        require_switch(normalize, "normalize")
     if not weights.is_rational:
         return _as_symbolic_distribution(weights, validity, what, normalize)
     if weights.negative().any():

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import sympy
 
+from belief.arguments import require_switch
 from belief.arithmetic import signs
 from belief.arithmetic.arrays import as_distribution, read_array, rounding_allowance
 from belief.arithmetic.reading import Number
@@ -99,6 +100,7 @@ def possibility(
     >>> possibility({"a": 1, "b": x, "c": y})["a"]
     1 - Max(x, y)
     """
+    require_switch(normalize, "normalize")
     frame, given = read_by_label(contour, frame, "The contour")
     with suppress(UndecidedError):
         return consonant(given, frame=frame, normalize=normalize, assume=assume)

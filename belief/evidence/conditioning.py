@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from belief.arguments import require_switch
 from belief.arithmetic import signs
 from belief.errors import FrameMismatchError, InputError, brief
 from belief.evidence.normalization import normalized, rescaled
@@ -32,6 +33,7 @@ def condition_dempster(model: Model, event: Event, *, normalize: bool = True) ->
     >>> condition_dempster(m, {"a", "b"})
     MassFunction({a}: 2/5, {b}: 3/5)
     """
+    require_switch(normalize, "normalize")
     mass = as_mass(model)
     frame, mask = mass.frame, mass.frame.mask(event)
     words = mass.focal.words & as_words([mask], len(frame))
@@ -136,6 +138,7 @@ def generalized_bayes(
     >>> generalized_bayes({"a": 0.3, "b": 0.8, "c": 0})
     MassFunction({a}: 3/43, {b}: 28/43, {a, b}: 12/43)
     """
+    require_switch(normalize, "normalize")
     frame, given = read_by_label(likelihoods, frame, "The likelihood")
     validity = signs.read_condition(assume)
     if observed is not None:

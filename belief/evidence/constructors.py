@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import sympy
 
+from belief.arguments import require_switch
 from belief.arithmetic import signs
 from belief.arithmetic.arrays import read_array
 from belief.arithmetic.reading import Number
@@ -78,6 +79,7 @@ def consonant(
     >>> consonant({"a": 1, "b": 0.6, "c": 0.1})
     MassFunction({a}: 2/5, {a, b}: 1/2, {a, b, c}: 1/10)
     """
+    require_switch(normalize, "normalize")
     frame, given = read_by_label(contour, frame, "The contour")
     values, validity = read_array(given), signs.read_condition(assume)
     if not normalize:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from belief.arguments import require_switch
 from belief.budget import Limit
 from belief.errors import FrameMismatchError, InputError, InputTypeError, LabelError, brief
 from belief.focal import FocalSets
@@ -91,6 +92,7 @@ def coarsen(mass: Model, parts: Mapping[Any, Event], *, inner: bool = False) -> 
     >>> belief.coarsen(m, {"wet": ["rain", "snow"], "dry": "sun"})
     MassFunction({wet}: 3/5, {wet, dry}: 2/5)
     """
+    require_switch(inner, "inner")
     source = as_mass(mass)
     if not hasattr(parts, "items"):
         raise InputTypeError(f"Map each new label to the old ones it merges; got {brief(parts)}.")

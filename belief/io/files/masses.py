@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy
 
+from belief.arguments import require_switch
 from belief.arithmetic import signs
 from belief.arithmetic.reading import read_number
 from belief.errors import InputError, InputTypeError, brief
@@ -56,6 +57,7 @@ def read_masses(
     >>> belief.read_masses(table)
     {'radar': MassFunction({a}: 3/5, {a, b}: 2/5), 'eye': MassFunction({c}: 1)}
     """
+    require_switch(normalize, "normalize")
     text = read_text(source)
     if text.is_json:
         document = parse_json(text)

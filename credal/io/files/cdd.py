@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from belief.arguments import require_switch
 from belief.arithmetic.reading import Exact, to_sympy
 from belief.arithmetic.scaled import ScaledArray
 from belief.display import rational_text
@@ -61,6 +62,7 @@ def read_cdd(
     >>> credal.read_cdd(io.StringIO(text), frame=["h", "t"]).upper_probability("t")
     2/3
     """
+    require_switch(normalize, "normalize")
     text, budget = read_text(source), NumberBudget()
     matrix = _parsed(text, budget)
     with text.at():
