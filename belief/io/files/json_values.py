@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import re
+from itertools import accumulate
 from typing import Any
 
 from belief.errors import brief
@@ -28,10 +30,20 @@ def parse_json(text: Text, line: int | None = None) -> Any:
         except json.JSONDecodeError as error:
             message = f"This is not valid JSON: {error.msg} (column {error.colno})."
             raise text.error(message, line or error.lineno) from None
+        except RecursionError:
+            raise FileError(
+                f"It is nested too deeply to be read: {_depth(text.content):,} levels, which is "
+                "past Python's recursion limit."
+            ) from None
         except FileError:
             raise
         except ValueError:
             raise FileError("An integer of thousands of digits has to be in quotes.") from None
+
+
+def _depth(content: str) -> int:
+    brackets = re.sub(r'"(?:[^"\\]|\\.)*+"?|[^][{}"]+', "", content)
+    return max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets), default=0)
 
 
 class Written(str):
