@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import islice
-from numbers import Real
+from numbers import Rational, Real
 from types import MappingProxyType
 from typing import TypeVar
 
-from belief.errors import InputError, LimitError, brief
+from belief.errors import InputError, LimitError, brief, brief_count
 
 Item = TypeVar("Item")
 
@@ -44,10 +44,9 @@ class Limit:
     def check(self, size: int, job: str, remedy: str = "") -> None:
         """Refuse `job` if its `size` is past the limit. `remedy` is a sentence."""
         if size > self.value:
-            shown = f"{size:,}" if size < 10**18 else f"about 2^{int(size).bit_length() - 1}"
             raise LimitError(
-                f"{job} needs {shown} {self.unit}, and the limit is {self.value:,}. "
-                f"{remedy}{' ' if remedy else ''}"
+                f"{job} needs {brief_count(size)} {self.unit}, "
+                f"and the limit is {brief_count(self.value)}. {remedy}{' ' if remedy else ''}"
                 f"To raise the limit, use `with {self.package}.limits({self.name}=...)`."
             )
 
@@ -70,7 +69,8 @@ def limits(**values: float) -> Iterator[None]:
             raise InputError(f"There is no limit called {name!r} here. The limits are: {known}.")
         if not (isinstance(value, Real) and value >= 0):
             raise InputError(f"The limit {name} must be a number of 0 or more, not {brief(value)}.")
-    token = _changed.set({**_changed.get(), **values})
+    plain = {name: int(v) if isinstance(v, Rational) else float(v) for name, v in values.items()}
+    token = _changed.set({**_changed.get(), **plain})
     try:
         yield
     finally:

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import reprlib
+from fractions import Fraction
 from typing import Any
+
+from flint import fmpz
 
 
 class CredalkitError(Exception):
@@ -47,13 +51,44 @@ class PropertyError(InputError):
 
 
 def brief(value: object) -> str:
-    """A user's value, short enough for a message however large it is."""
+    """The `repr` of a user's value, short enough for a message however large it is.
+
+    >>> brief([10**5000 + 7, "a"])
+    "[100000000000...000000000007 (5,001 digits), 'a']"
+    """
+    return _Brief().repr(value)
+
+
+def brief_name(label: object) -> str:
+    """`str(label)`, or `brief` if it holds an integer that Python refuses to print."""
     try:
-        return _SHORT.repr(value)
-    except ValueError:  # Python refuses to print integers of thousands of digits
-        return f"<a very long {type(value).__name__}>"
+        return str(label)
+    except ValueError:
+        return brief(label)
 
 
-_SHORT = reprlib.Repr()
-_SHORT.maxstring = _SHORT.maxother = _SHORT.maxlong = 80
-_SHORT.maxlist = _SHORT.maxtuple = _SHORT.maxset = _SHORT.maxfrozenset = _SHORT.maxdict = 12
+def brief_count(count: float) -> str:
+    """A size with thousands separators, or its order of magnitude if it is very large.
+
+    >>> brief_count(1234567), brief_count(10**5000)
+    ('1,234,567', 'about 2^16609')
+    """
+    if 10**18 <= abs(count) < math.inf:
+        return f"about {'-' * int(count < 0)}2^{int(count).bit_length() - 1}"
+    return f"{count:,}"
+
+
+class _Brief(reprlib.Repr):
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxstring = self.maxother = self.maxlong = 80
+        self.maxlist = self.maxtuple = self.maxset = self.maxfrozenset = self.maxdict = 12
+
+    def repr_int(self, x: int, level: int) -> str:
+        text = str(fmpz(x))  # `repr` refuses thousands of digits
+        if len(text) <= self.maxlong:
+            return text
+        return f"{text[:12]}...{text[-12:]} ({len(text) - (x < 0):,} digits)"
+
+    def repr_Fraction(self, x: Fraction, level: int) -> str:
+        return f"Fraction{self.repr1((int(x.numerator), int(x.denominator)), 1)}"

@@ -17,7 +17,14 @@ from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
 from belief.display import Displayed, event_text
-from belief.errors import FrameMismatchError, InputError, InputTypeError, LabelError, brief
+from belief.errors import (
+    FrameMismatchError,
+    InputError,
+    InputTypeError,
+    LabelError,
+    brief,
+    brief_name,
+)
 from belief.frozen import Frozen
 from belief.masks import mask_array, membership, positions
 from belief.variable_event import VariableEvent
@@ -102,7 +109,7 @@ class Frame(Displayed, Frozen):
         asked = [] if test is None else _variables_asked(test, places)
         for name in [*values, *asked]:
             if name not in places:
-                raise LabelError(f"There is no variable {name!r} among {brief(list(places))}.")
+                raise LabelError(f"There is no variable {brief(name)} among {brief(list(places))}.")
         chosen: Sequence[Any] = self.labels
         for name, value in values.items():
             domain = Frame(self._variables[name])
@@ -175,7 +182,7 @@ class Frame(Displayed, Frozen):
 
     def describe(self, mask: int) -> str:
         """An event as text, such as `{a, b}`; a long one is abridged."""
-        return event_text([str(label) for label in self.labels_of(mask)])
+        return event_text([brief_name(label) for label in self.labels_of(mask)])
 
     def indicator(self, mask: int) -> ScaledArray:
         """The gamble that is 1 on an event and 0 off it."""
@@ -252,7 +259,7 @@ class Frame(Displayed, Frozen):
 
     def __repr__(self) -> str:
         if self._variables is not None:
-            domains = (f"{name!r}: {brief(list(of[:13]))}" for name, of in self._variables.items())
+            domains = (f"{brief(v)}: {brief(list(of[:13]))}" for v, of in self._variables.items())
             return f"Frame.product({{{', '.join(domains)}}})"
         return f"Frame({brief(list(self.labels[:13]))})"
 
