@@ -11,8 +11,8 @@ from belief.arithmetic.reading import to_sympy
 from belief.arithmetic.scaled import ScaledArray
 from belief.progress import progress
 from credal.polyhedra import Infeasible, LinearProgram, Polyhedron, convex_hull
-from credal.polyhedra.cones import null_space
 from credal.polyhedra.integers import narrowed
+from credal.polyhedra.linear import null_space
 from credal.vertices import Vertices, check_vertex_count, integers
 
 Minimizer: TypeAlias = Callable[[ScaledArray], ScaledArray]

@@ -17,11 +17,10 @@ from credal.polyhedra.integers import (
     Array,
     approximate,
     cross,
-    narrowed,
     primitive,
     product,
-    to_flint,
 )
+from credal.polyhedra.linear import first_cone
 
 ENUMERATION = Limit("enumeration", 2_000_000, "coordinates", "credal")
 _SAMPLE = 48
@@ -41,7 +40,7 @@ def extreme_rays(inequalities: Array, equalities: Array, job: str, remedy: str) 
     `job` and `remedy` go into the progress bar and the refusal.
     """
     check_size(inequalities.shape[1], inequalities.shape[1], job, remedy)
-    rays, lines, later = _first_cone(inequalities, equalities)
+    rays, lines, later = first_cone(inequalities, equalities)
     rank = len(rays)
     tight = pack(~np.eye(rank, dtype=bool))
     used = rank
@@ -81,29 +80,3 @@ def _deepest_cut(rows: Array, rays: Array) -> int:
         return 0
     sample = approximate(rays[:: len(rays) // _SAMPLE + 1])
     return int((rows @ sample.T < -1e-12 * (abs(rows) @ abs(sample).T)).sum(axis=1).argmax())
-
-
-def null_space(rows: Array) -> Array:
-    """A basis, as rows of integers, of the z with `rows @ z == 0`."""
-    return _first_cone(rows[:0], rows)[1]
-
-
-def _first_cone(inequalities: Array, equalities: Array) -> tuple[Array, Array, Array]:
-    """The rays and lines under the first independent constraints, and the other inequalities.
-
-    Ray i meets all of those constraints with equality but the i-th inequality.
-    """
-    rows = np.vstack([equalities, inequalities])
-    count, size = rows.shape
-    echelon, scale, _ = to_flint(np.hstack([rows.T, np.eye(size, dtype=np.int8)])).rref()
-    pivots, column = np.empty(size, dtype=np.intp), 0
-    for i in range(size):
-        while not echelon[i, column]:
-            column += 1
-        pivots[i] = column
-    sign = 1 if scale > 0 else -1
-    inverse = [sign * int(echelon[i, count + j]) for i in range(size) for j in range(size)]
-    vectors = primitive(narrowed(np.array(inverse, dtype=object).reshape(size, size)))
-    is_ray = (pivots >= len(equalities)) & (pivots < count)
-    later = np.delete(inequalities, pivots[is_ray] - len(equalities), axis=0)
-    return vectors[is_ray], vectors[pivots >= count], later

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from belief.errors import InputError, brief
+from belief.errors import InputError
 from credal.polyhedra.cones import check_size, extreme_rays
 from credal.polyhedra.integers import Array, fractions, integer_matrix, narrowed, primitive, product
+from credal.polyhedra.linear import homogeneous_points
 from credal.polyhedra.polyhedron import Polyhedron
 
 
@@ -90,20 +91,6 @@ def convex_hull(
     )
     rows = np.vstack([cone.lines, facets])
     return Polyhedron(rows[:, 1:], -rows[:, 0], equal=range(len(cone.lines)), free=True)
-
-
-def homogeneous_points(numerators: Any, denominators: Any) -> Array:
-    """One or more points, each as the least integer multiple of `(1, point)`."""
-    table = integer_matrix(numerators, "points")
-    if not len(table):
-        raise InputError("There are no points. Give at least one.")
-    given = [denominators] * len(table) if np.ndim(denominators) == 0 else denominators
-    scales = integer_matrix([given], "denominators")[0]
-    if len(scales) != len(table) or (scales <= 0).any():
-        raise InputError(
-            f"Give one positive denominator, or one for each point, not {brief(denominators)}."
-        )
-    return primitive(np.column_stack([scales, table]))
 
 
 def _directions(vectors: Any, width: int, name: str) -> Array:

@@ -9,9 +9,8 @@ import numpy as np
 from flint import fmpq
 
 from credal.polyhedra.certificates import Optimal
-from credal.polyhedra.cones import null_space
-from credal.polyhedra.conversion import homogeneous_points
 from credal.polyhedra.integers import Array, fractions, product, row_sizes, to_flint
+from credal.polyhedra.linear import homogeneous_points, null_space
 from credal.polyhedra.polyhedron import Polyhedron
 from credal.polyhedra.program import LinearProgram
 

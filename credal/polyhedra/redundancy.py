@@ -11,9 +11,9 @@ from belief.errors import InputError, LimitError
 from belief.progress import progress
 from credal.polyhedra.certificates import Optimal
 from credal.polyhedra.cones import extreme_rays
-from credal.polyhedra.conversion import homogeneous_points
 from credal.polyhedra.integers import Array, narrowed, product, to_flint
 from credal.polyhedra.interior import relative_interior
+from credal.polyhedra.linear import homogeneous_points
 from credal.polyhedra.polyhedron import Polyhedron
 from credal.polyhedra.program import LinearProgram
 

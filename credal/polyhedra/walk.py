@@ -8,8 +8,9 @@ import numpy as np
 from flint import fmpq
 
 from credal.polyhedra.certificates import Infeasible
-from credal.polyhedra.cones import extreme_rays, null_space
+from credal.polyhedra.cones import extreme_rays
 from credal.polyhedra.integers import Array, cross, fractions, least_ratio, primitive, product
+from credal.polyhedra.linear import null_space
 from credal.polyhedra.polyhedron import Polyhedron
 from credal.polyhedra.program import LinearProgram
 
