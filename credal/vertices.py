@@ -13,6 +13,7 @@ from belief.arithmetic.reading import ratio
 from belief.arithmetic.scaled import Kind, ScaledArray, common_multiple, concatenate, same_kind
 from belief.budget import Limit
 from belief.display import Displayed, short, with_rest
+from belief.errors import brief_count
 from belief.frozen import Frozen
 from credal.polyhedra import extreme_points
 from credal.polyhedra.integers import narrowed, over_one_denominator, primitive
@@ -54,7 +55,7 @@ class Vertices(Displayed, Frozen, Sequence[Point]):
 
     def extreme(self) -> Vertices:
         """Those that are no mixture of the others, each once."""
-        SIFTED_POINTS.check(len(self), "Finding the extreme points", "Bounds need no vertices.")
+        check_sifting(len(self))
         return Vertices(self.numerators[extreme_points(self.numerators, self.denominators)])
 
     def distinct(self) -> Vertices:
@@ -103,11 +104,16 @@ class Vertices(Displayed, Frozen, Sequence[Point]):
         return f"[{', '.join(with_rest(map(short, self[:SHOWN_VERTICES]), len(self)))}]"
 
 
-def check_vertex_count(count: int, size: int) -> None:
+def check_sifting(count: int) -> None:
+    """Refuse to seek the vertices among `count` points."""
+    SIFTED_POINTS.check(count, "Finding the extreme points", "Bounds need no vertices.")
+
+
+def check_vertex_count(count: int, size: int, known: str = "so far") -> None:
     """Refuse to hold `count` vertices, or candidates for vertices, on `size` labels."""
     VERTEX_CELLS.check(
         count * size,
-        f"Listing the vertices, with {count:,} candidates on {size} labels so far,",
+        f"Listing the vertices, with {brief_count(count)} candidates on {size} labels {known},",
         "`iterate_vertices()` gives them one at a time, and bounds need no vertices.",
     )
 

@@ -11,6 +11,7 @@ import numpy as np
 from sympy.polys.rings import PolyElement
 
 from belief.budget import Limit
+from belief.estimates import least_kinds
 from belief.focal import FocalSets
 from belief.words import grouped
 
@@ -23,9 +24,7 @@ LEAST_GROWTH = 1.1  # a product that grows more slowly is not followed further
 def least_counts(start: FocalSets, later: Iterable[FocalSets], target: Any) -> Iterator[int]:
     """Low estimates of the focal sets of `start` after each later source, while it keeps growing.
 
-    One set is drawn from each source, many times over. If f1 results come once and f2 twice, there
-    are at least about f1² / 2 f2 possible ones (Chao's bound); f2 is raised well past its noise.
-    The draws are seeded. They decide only whether a job is refused, never a result.
+    One set is drawn from each source, many times over, and the repeated results are counted.
     """
     rng = np.random.default_rng(0)
     draws = max(2, min(MOST_DRAWS, DRAWN_WORDS // start.words.shape[1]))
@@ -33,9 +32,7 @@ def least_counts(start: FocalSets, later: Iterable[FocalSets], target: Any) -> I
     for source in later:
         drawn = target(drawn, source.words[rng.integers(len(source), size=draws)])
         times = np.diff(np.flatnonzero(grouped(start.size, drawn)[1]), append=draws)
-        once, twice = (int(np.count_nonzero(times == n)) for n in (1, 2))
-        unseen = once**2 / (2 * (twice + 4 * math.sqrt(twice) + 8))
-        before, count = count, len(times) + int(unseen)
+        before, count = count, least_kinds(times)
         if count < LEAST_GROWTH * before:
             return
         yield count

@@ -80,8 +80,7 @@ def _holds_points(inner: Form, outer: Form) -> bool:
         first = itertools.islice(inner.iterate_vertices(), FIRST_VERTICES)
         if not all(outer.contains(ScaledArray.of(point).take(places)) for point in first):
             return False
-    points = inner.rows if isinstance(inner, Hull) else inner.vertices
-    points = Vertices(points.numerators[:, places]).distinct()
+    points = Vertices(inner.rows.numerators[:, places]).distinct()
     known = set()
     if isinstance(outer, Hull):
         known = set(map(tuple, outer.rows.distinct().numerators.tolist()))

@@ -20,7 +20,14 @@ from belief.progress import progress
 from credal.forms.core import Core
 from credal.forms.form import Form, Values
 from credal.forms.product import choices_of_vertices
-from credal.vertices import ROWS_AT_ONCE, Point, Vertices, check_vertex_count, stacked
+from credal.vertices import (
+    ROWS_AT_ONCE,
+    Point,
+    Vertices,
+    check_sifting,
+    check_vertex_count,
+    stacked,
+)
 
 TABLE_LABELS = 12
 
@@ -118,13 +125,15 @@ class Compound(Form):
                 yield tuple(point)
 
     def _sums(self) -> Vertices:
-        tables, count = [], 0
-        for shares in self.weights.vertices:
-            chosen = [j for j, share in enumerate(shares) if share]
-            count += math.prod(len(self.parts[j].vertices) for j in chosen)
+        tables, count, sifted = [], 0, not self._one_to_one
+        for used in self.weights.vertices.numerators:
+            count += math.prod(len(self.parts[j].vertices) for j in np.flatnonzero(used).tolist())
             check_vertex_count(count, self.size)
+            if sifted:
+                check_sifting(count)
+        for shares in self.weights.vertices:
             sums = ScaledArray(np.zeros((1, self.size), dtype=np.int64))
-            for j in chosen:
+            for j in [j for j, share in enumerate(shares) if share]:
                 terms = self._moved(j, self.parts[j].vertices.packed()) * shares[j]
                 sums = sums.take(np.s_[:, None]) + terms
                 sums = ScaledArray(sums.numerators.reshape(-1, self.size), sums.denominator)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from flint import fmpq
 
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
@@ -16,7 +18,7 @@ from credal.forms.core_facets import blocks_and_facets
 from credal.forms.form import Form
 from credal.forms.intervals import Intervals
 from credal.polyhedra import Polyhedron, essential_rows, implicit_equalities
-from credal.polyhedra.integers import product, to_flint
+from credal.polyhedra.integers import narrowed, product, to_flint
 
 FACET_STEPS = Limit("facet_steps", 10**10, "steps (constraints² × labels)", "credal")
 
@@ -39,11 +41,11 @@ def facets(form: Form) -> tuple[Assessment, ...]:
     echelon, _, rank = to_flint(rows[flat].T).rref()
     pivots = [next(i for i, entry in enumerate(row) if entry) for row in echelon.tolist()[:rank]]
     equalities = np.flatnonzero(flat)[pivots][1:]
-    rules = [_rule(form, rows[row], bounds[row]) for row in equalities]
+    rules = _rules(form, whole, equalities)
     fixed = [rule.upper if rule.lower is None else rule.lower for rule in rules]
     return (
         *(replace(rule, lower=b, upper=b) for rule, b in zip(rules, fixed, strict=True)),
-        *(_rule(form, rows[row], bounds[row]) for row in inequalities),
+        *_rules(form, whole, inequalities),
     )
 
 
@@ -61,7 +63,7 @@ def _touched(whole: Polyhedron, form: Form) -> tuple[np.ndarray, list[int]]:
 
     Rows that touch the same vertices give the same facet, and the first of them is the plainest.
     """
-    points = form.vertices.numerators
+    points = form.rows.numerators
     flat, found = np.zeros(len(whole.rows), dtype=bool), set()
     first: dict[bytes, int] = {}
     for index, (row, bound) in enumerate(zip(whole.rows, whole.bounds, strict=True)):
@@ -102,16 +104,18 @@ def _facets_of_intervals(form: Intervals) -> tuple[Assessment, ...]:
     return tuple(rules)
 
 
-def _rule(form: Form, row: np.ndarray, bound: object) -> Assessment:
-    """`row @ p >= bound`, with the least value of the row moved to 0 and no common factor."""
-    shifted = row.astype(object) - int(row.min())
-    divisor = int(np.gcd.reduce(shifted))
-    gamble = ScaledArray.over((shifted // divisor).tolist())
-    price = (ScaledArray.of([bound]) - int(row.min())) / divisor
-    flipped = gamble.bound == 1 and 2 * gamble.total() > form.size  # name the smaller event
-    if flipped:
-        gamble, price = gamble - 1, price - 1
-    rows = Assessments.unchecked(
-        form.frame, gamble.take(np.newaxis), price, flipped=np.array([bool(flipped)])
-    )
-    return rows.statement(0)
+def _rules(form: Form, whole: Polyhedron, chosen: Any) -> list[Assessment]:
+    """The chosen rows, each with its least value moved to 0 and no common factor."""
+    rows = whole.rows[chosen].astype(object)
+    least = rows.min(axis=1)
+    rows -= least[:, None]
+    divisors = np.gcd.reduce(rows, axis=1)
+    rows //= divisors[:, None]
+    flipped = (rows.max(axis=1) == 1) & (2 * rows.sum(axis=1) > form.size)  # name the smaller event
+    prices = [
+        fmpq(whole.bounds[row] - shift) / divisor - int(flip)
+        for row, shift, divisor, flip in zip(chosen, least, divisors, flipped, strict=True)
+    ]
+    gambles = ScaledArray(narrowed(rows - flipped[:, None]))
+    stated = Assessments.unchecked(form.frame, gambles, ScaledArray.of(prices), flipped=flipped)
+    return list(map(stated.statement, progress(range(len(rows)), "Listing the facets")))

@@ -161,6 +161,11 @@ class Form(ABC):
     def vertices(self) -> Vertices:
         return self.list_vertices()
 
+    @cached_property
+    def rows(self) -> Vertices:
+        """Rational points whose mixtures are the set, extreme or not."""
+        return self.vertices
+
     def iterate_vertices(self) -> Iterator[Point]:
         try:
             return iter(self.vertices)
@@ -174,7 +179,7 @@ class Form(ABC):
     def assessments(self) -> Assessments:
         """Bounds that give this set. Unless a subclass has its own, these are the facets."""
         self.require_rational("Listing the constraints")
-        hull = convex_hull(self.vertices.numerators, self.vertices.denominators)
+        hull = convex_hull(self.rows.numerators, self.rows.denominators)
         rows = ScaledArray(np.vstack([hull.rows, -hull.rows[hull.equal]]))
         bounds = np.concatenate([hull.numerators, -hull.numerators[hull.equal]])
         return Assessments.unchecked(self.frame, rows, ScaledArray(bounds, hull.denominator))

@@ -8,6 +8,8 @@ until its gain changes.
 
 from __future__ import annotations
 
+import random
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -17,11 +19,15 @@ import numpy as np
 
 from belief.arithmetic.scaled import ScaledArray
 from belief.progress import progress
-from credal.vertices import Point, Vertices, check_vertex_count
+from credal.vertices import VERTEX_CELLS, Point, Vertices, check_vertex_count
 
 State: TypeAlias = tuple[int, int]
 """The masks of the labels that have had their turn, and of those that sleep."""
 _REMEMBERED_CELLS = 1 << 21
+_FORECAST_STEPS = 1000  # fewer steps in one turn are taken sooner than their outcome is estimated
+_FEW_ORDERS, _MANY_ORDERS = 96, 2048  # the samples of a rough estimate and of a close one
+_ROUGHNESS = 10  # the factor by which a rough estimate may be out
+_LEEWAY = 2  # a job that the estimate let through is seldom stopped, since its work would be lost
 
 
 class GreedyOrders:
@@ -78,14 +84,22 @@ class GreedyOrders:
 
     def _levels(self) -> list[dict[State, list[tuple[int, int, State]]]]:
         """The steps from each state, turn by turn. Counting orders here refuses before any row."""
-        levels, orders, done = [], {(0, 0): 1}, 0
+        levels, orders, done, estimated = [], {(0, 0): 1}, 0, False
+        most = min(VERTEX_CELLS.value, sys.maxsize) / len(self.floor)
         while orders:
-            count = done
-            for (chosen, asleep), ways in orders.items():
-                gains = self.gains(chosen)
-                done += 0 if gains else ways
-                count += ways * max(sum([not asleep >> place & 1 for place in gains]), 1)
-                check_vertex_count(count, len(self.floor))
+            count, earlier, steps = done, done, 0
+            for state, ways in orders.items():
+                done += 0 if self.gains(state[0]) else ways
+                choices = max(len(self._awake(state)), 1)
+                count, steps = count + ways * choices, steps + choices
+                if count > (_LEEWAY if estimated else 1) * most:
+                    check_vertex_count(count, len(self.floor))
+            if steps > _FORECAST_STEPS and not estimated:
+                estimated = True
+                later = self._estimate(orders, earlier, _FEW_ORDERS, most * _ROUGHNESS)
+                if most / _ROUGHNESS < later <= most * _ROUGHNESS:
+                    later = self._estimate(orders, earlier, _MANY_ORDERS, most)
+                check_vertex_count(later, len(self.floor), "by an estimate")
             level = {}
             following: dict[State, int] = defaultdict(int)
             for state, ways in progress(orders.items(), "Counting the vertices"):
@@ -96,16 +110,33 @@ class GreedyOrders:
             orders = following
         return levels
 
+    def _estimate(self, orders: dict[State, int], done: int, samples: int, enough: float) -> int:
+        """The largest count of `_levels` from here on, or the first past `enough`, by sampling."""
+        rng, total, largest = random.Random(0), sum(orders.values()), 0
+        states = rng.choices(list(orders), [n / total for n in orders.values()], k=samples)
+        while True:
+            done += total * sum(not self.gains(chosen) for chosen, _ in states) // len(states)
+            steps = [(state, place) for state in states for place in self._awake(state)]
+            total = total * len(steps) // len(states)
+            largest = max(largest, done + total)
+            if not total or largest > enough:
+                return largest
+            drawn = rng.choices(steps, k=samples)
+            states = [self._after(state, place) for state, place in drawn]
+
+    def _awake(self, state: State) -> list[int]:
+        return [place for place in self.gains(state[0]) if not state[1] >> place & 1]
+
     def _steps(self, state: State) -> Iterator[tuple[int, int, State]]:
+        gains = self.gains(state[0])
+        return ((place, gains[place], self._after(state, place)) for place in self._awake(state))
+
+    def _after(self, state: State, place: int) -> State:
         chosen, asleep = state
-        gains = self.gains(chosen)
-        passed = [place for place in gains if asleep >> place & 1]
-        for place, gain in gains.items():
-            if not asleep >> place & 1:
-                after = self.gains(chosen | 1 << place)
-                still = sum([1 << i for i in passed if after.get(i) == gains[i]]) if after else 0
-                yield place, gain, (chosen | 1 << place, still)
-                passed.append(place)
+        before, after = self.gains(chosen), self.gains(chosen | 1 << place)
+        passed = asleep | (1 << place) - 1
+        still = [1 << i for i, gain in after.items() if passed >> i & 1 and before[i] == gain]
+        return chosen | 1 << place, sum(still)
 
 
 def positive_entries(values: np.ndarray) -> dict[int, int]:

@@ -96,7 +96,6 @@ class Hull(Form):
 
     @cached_property
     def rows(self) -> Vertices:
-        """The rational points, extreme or not."""
         return Vertices.of([self.points])
 
     @cached_property

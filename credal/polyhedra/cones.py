@@ -6,6 +6,7 @@ each of those and each adjacent ray that is strictly inside.
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ import numpy as np
 from belief.budget import Limit
 from belief.progress import progress
 from credal.polyhedra.adjacency import adjacent_pairs, pack
+from credal.polyhedra.forecast import least_rays
 from credal.polyhedra.integers import (
     Array,
     approximate,
@@ -24,6 +26,8 @@ from credal.polyhedra.linear import first_cone
 
 ENUMERATION = Limit("enumeration", 2_000_000, "coordinates", "credal")
 _SAMPLE = 48
+_FORECAST_RAYS, _FORECAST_CELLS = 1000, 60_000  # fewer are made sooner than they are estimated
+_LEEWAY = 4  # a job that the estimate let through is seldom stopped, since its work would be lost
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,7 @@ def extreme_rays(inequalities: Array, equalities: Array, job: str, remedy: str) 
     rank = len(rays)
     tight = pack(~np.eye(rank, dtype=bool))
     used = rank
+    guard = _Guard(inequalities, np.vstack([equalities, lines]), job, remedy)
     waiting, rough = list(range(len(later))), approximate(later)
     for _ in progress(range(len(later)), job):
         row = later[waiting.pop(_deepest_cut(rough[waiting[:_SAMPLE]], rays))]
@@ -55,7 +60,7 @@ def extreme_rays(inequalities: Array, equalities: Array, job: str, remedy: str) 
         pairs, count = [np.zeros((2, 0), dtype=np.intp)], len(kept)
         for block in adjacent_pairs(tight, inside, outside, rank, job, remedy):
             count += block.shape[1]
-            check_size(count, len(row), job, remedy)
+            guard.check(count)
             pairs.append(block)
         good, bad = np.hstack(pairs)
         new = primitive(cross(values[good, None], rays[bad], values[bad, None], rays[good]))
@@ -74,6 +79,29 @@ def check_size(count: int, length: int, job: str, remedy: str) -> None:
     ENUMERATION.check(count * length, f"{job} (at least {count:,} at one step)", remedy)
 
 
+@dataclass
+class _Guard:
+    """Refuses early, by one estimate of the result, and else when a step holds far too many."""
+
+    inequalities: Array
+    equalities: Array
+    job: str
+    remedy: str
+    estimated: bool = False
+
+    def check(self, count: int) -> None:
+        length = self.inequalities.shape[1]
+        enough = min(ENUMERATION.value, sys.maxsize) / length
+        if not self.estimated or count > _LEEWAY * enough:
+            check_size(count, length, self.job, self.remedy)
+        if not self.estimated and count > _FORECAST_RAYS and count * length > _FORECAST_CELLS:
+            self.estimated = True
+            least = least_rays(self.inequalities, self.equalities, enough)
+            job = f"{self.job} ({least:,} or more, by an estimate)"
+            ENUMERATION.check(least * length, job, self.remedy)
+
+
+@np.errstate(under="ignore")
 def _deepest_cut(rows: Array, rays: Array) -> int:
     """The row that seems to drop the most rays. The order changes only the time taken."""
     if len(rays) < _SAMPLE // 2:

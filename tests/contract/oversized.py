@@ -6,6 +6,7 @@ import resource
 import signal
 from decimal import Decimal
 
+import numpy as np
 import sympy
 
 import belief
@@ -22,6 +23,21 @@ x = sympy.Symbol("x", positive=True)
 
 def box():
     return credal.CredalSet.from_intervals(SIXTY, upper=["1/30"] * 60)
+
+
+def rules():
+    gambles = np.random.default_rng(0).integers(-9, 10, (100, 20))
+    stated = [credal.expectation(g, lower=sympy.Rational(g.sum() - 10, 20)) for g in gambles]
+    return credal.CredalSet(range(20), stated)
+
+
+def sparse_mass():
+    return belief.random_mass(SIXTY, 41, rng=0)
+
+
+def cloud():
+    counts = np.random.default_rng(0).multinomial(1000, [0.1] * 10, 1000)
+    return credal.CredalSet.from_vertices(range(10), counts / 1000)
 
 
 def coins(count):
@@ -56,6 +72,9 @@ CALLS = {  # each with the size that its refusal must give, where that is plain 
     "printed digits": ("", lambda: belief.table(belief.vacuous(SIXTY), digits=MANY)),
     "a lower envelope": ("60 labels", lambda: credal.lower_envelope(box())),
     "vertices": ("", lambda: box().vertices()),
+    "vertices of rules": ("by an estimate", lambda: rules().vertices()),
+    "vertices of a core": ("by an estimate", lambda: credal.core(sparse_mass()).vertices()),
+    "facets of points": ("by an estimate", lambda: cloud().facets()),
     "the least entropy": ("", lambda: credal.lower_entropy(box())),
     "an outer approximation": ("60 labels", lambda: credal.outer_belief(box())),
     "a strong product": ("", lambda: credal.strong_product(coins(40))),
