@@ -2,12 +2,7 @@
 
 from credal.polyhedra.certificates import Infeasible, Optimal, Outcome, Unbounded
 from credal.polyhedra.conversion import Generators, convex_hull, generators
-from credal.polyhedra.interior import (
-    affine_dimension,
-    dimension,
-    implicit_equalities,
-    interior_point,
-)
+from credal.polyhedra.interior import affine_dimension, dimension, implicit_equalities
 from credal.polyhedra.parametric import ParametricProgram
 from credal.polyhedra.polyhedron import Polyhedron
 from credal.polyhedra.program import LinearProgram
@@ -30,6 +25,5 @@ __all__ = [
     "extreme_points",
     "generators",
     "implicit_equalities",
-    "interior_point",
     "iterate_vertices",
 ]

@@ -21,7 +21,8 @@ class Optimal:
     """The minimum is `value`: `c @ point == value == multipliers @ b`.
 
     The fields that start with `scaled` hold the vectors as integer numerators and one positive
-    denominator. `tight` marks the rows that the point meets with equality.
+    denominator. The reduced costs are `c - multipliers @ A`: each is at least 0, and is 0 if its
+    variable is free or not 0. `tight` marks the rows that the point meets with equality.
     """
 
     value: fmpq
@@ -44,11 +45,6 @@ class Optimal:
     def multipliers(self) -> tuple[fmpq, ...]:
         """One for each row. That of an inequality is at least 0, and is 0 unless it is tight."""
         return fractions(*self.scaled_multipliers)
-
-    @cached_property
-    def reduced_costs(self) -> tuple[fmpq, ...]:
-        """`c - multipliers @ A`. Each is at least 0, and is 0 if its variable is free or not 0."""
-        return fractions(*self.scaled_reduced_costs)
 
 
 @dataclass(frozen=True)

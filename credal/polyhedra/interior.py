@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import fmpq
 
 from credal.polyhedra.certificates import Optimal
-from credal.polyhedra.integers import Array, fractions, product, row_sizes, to_flint
+from credal.polyhedra.integers import (
+    Array,
+    cross,
+    from_flint,
+    narrowed,
+    product,
+    row_sizes,
+    to_flint,
+)
 from credal.polyhedra.linear import homogeneous_points, null_space
 from credal.polyhedra.polyhedron import Polyhedron
 from credal.polyhedra.program import LinearProgram
@@ -17,39 +25,70 @@ from credal.polyhedra.program import LinearProgram
 
 @dataclass(frozen=True, eq=False)
 class Interior:
-    """In the terms of `Polyhedron.homogeneous`: `point` is in the relative interior, `flat` marks
-    the constraints that are 0 on the whole polyhedron, and `directions` span it from the point.
+    """In the terms of `Polyhedron.homogeneous`: `point` is in the relative interior, and `flat`
+    marks the constraints that are 0 on the whole polyhedron. `moving` marks the variables that take
+    more than one value on it.
     """
 
+    polyhedron: Polyhedron
     point: Array
     flat: Array
-    directions: Array
+    moving: Array
+    dimension: int
+
+    @cached_property
+    def directions(self) -> Array:
+        """Rows that span the polyhedron from the point. Only these need a square table."""
+        return null_space(self.polyhedron.homogeneous()[0][self.flat, 1:])
 
 
 def relative_interior(polyhedron: Polyhedron) -> Interior | None:
     """The relative interior, or None if the polyhedron is empty.
 
-    A linear program maximises the least slack. If that is 0, its multipliers name constraints that
-    are always tight, and the search repeats in a lower dimension.
+    A linear program maximises the least slack t. If that is 0, its prices name constraints that are
+    always tight, and the search repeats in a lower dimension.
     """
-    rows, flat = polyhedron.homogeneous()
-    width, scale = len(polyhedron.free), polyhedron.denominator
-    cap = np.append(np.zeros(width, dtype=np.int64), -1)
-    sizes = row_sizes(rows[:, 1:])
+    flat, kept = polyhedron.equal.copy(), np.arange(len(polyhedron.free))
+    bounds = [*polyhedron.numerators.tolist(), -polyhedron.denominator]
     while True:
-        directions = null_space(rows[flat, 1:])
-        varying = product(rows[:, 1:], directions.T).astype(bool).any(axis=1)
-        table = np.vstack([np.column_stack([rows[:, 1:], -(sizes * varying)]), cap])
-        bounds = [*(-rows[:, 0]).tolist(), -scale]
-        widened = Polyhedron(table, bounds, equal=np.append(flat, False), free=range(width))
+        rows, free = polyhedron.rows[:, kept], polyhedron.free[kept]
+        varying, moving, rank = _varying(rows, flat)
+        # Writing a variable as t plus a new one keeps it above t without a row of its own.
+        lifted = (moving & ~free).astype(np.int64)
+        column = cross(1, product(rows, lifted), 1, row_sizes(rows) * varying)
+        cap = np.append(np.zeros(len(kept), dtype=np.int64), -1)
+        table = np.vstack([np.column_stack([rows, column]), cap])
+        widened = Polyhedron(
+            table, bounds, equal=np.append(flat, False), free=np.append(free, False)
+        )
         best = LinearProgram(widened).minimize(cap)
         if not isinstance(best, Optimal):
             return None
         if best.value:
-            numerators, denominator = best.scaled_point
-            point = np.concatenate([np.array([denominator], dtype=object), numerators[:-1]])
-            return Interior(point, product(rows, point) == 0, directions)
+            break
         flat |= best.scaled_multipliers[0][:-1] != 0
+        kept = kept[best.scaled_reduced_costs[0][:-1] == 0]
+    numerators, denominator = best.scaled_point
+    point = np.zeros(len(polyhedron.free), dtype=object)
+    point[kept] = numerators[:-1] + lifted.astype(object) * numerators[-1]
+    return Interior(
+        polyhedron,
+        np.concatenate([np.array([denominator], dtype=object), point]),
+        np.concatenate([point[~polyhedron.free] == 0, best.tight[:-1] & ~varying]),
+        np.isin(np.arange(len(point)), kept[moving]),
+        len(kept) - rank,
+    )
+
+
+def _varying(rows: Array, flat: Array) -> tuple[Array, Array, int]:
+    """Which rows, and which variables, the `flat` rows leave unsettled; and the rank of those."""
+    moving = np.ones(rows.shape[1], dtype=bool)
+    echelon, scale, rank = to_flint(rows[flat]).rref()
+    echelon = narrowed(from_flint(echelon)[:rank])
+    pivots = [row.nonzero()[0][0] for row in echelon]
+    moving[pivots] = np.count_nonzero(echelon, axis=1) > 1
+    rest = cross(int(scale) or 1, rows, 1, product(rows[:, pivots], echelon))
+    return rest.astype(bool).any(axis=1), moving, rank
 
 
 def dimension(polyhedron: Polyhedron) -> int:
@@ -62,7 +101,7 @@ def dimension(polyhedron: Polyhedron) -> int:
     1
     """
     interior = relative_interior(polyhedron)
-    return len(interior.directions) if interior else -1
+    return interior.dimension if interior else -1
 
 
 def implicit_equalities(polyhedron: Polyhedron) -> tuple[Array, Array]:
@@ -78,23 +117,8 @@ def implicit_equalities(polyhedron: Polyhedron) -> tuple[Array, Array]:
     interior = relative_interior(polyhedron)
     if interior is None:
         return np.ones_like(polyhedron.equal), np.ones_like(polyhedron.free)
-    zero = (interior.point[1:] == 0) & ~interior.directions.astype(bool).any(axis=0)
+    zero = (interior.point[1:] == 0) & ~interior.moving
     return interior.flat[(~polyhedron.free).sum() :], zero
-
-
-def interior_point(polyhedron: Polyhedron) -> tuple[fmpq, ...] | None:
-    """A point that is strictly inside every inequality where any point is; None if there is none.
-
-    The cost is that of `dimension`.
-
-    >>> from credal.polyhedra import Polyhedron, interior_point
-    >>> interior_point(Polyhedron([[1, 1]], [1], equal=True))
-    (1/2, 1/2)
-    """
-    interior = relative_interior(polyhedron)
-    if interior is None:
-        return None
-    return fractions(interior.point[1:], interior.point[0] * polyhedron.denominator)
 
 
 def affine_dimension(numerators: Any, denominators: Any = 1) -> int:

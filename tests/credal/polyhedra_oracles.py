@@ -74,7 +74,8 @@ def assert_proved(polyhedron, cost, outcome):
     assert satisfies(polyhedron, point)
     if isinstance(outcome, Optimal):
         assert dot(cost, point) == dot(y, bounds) == exact([outcome.value])[0]
-        assert exact(outcome.reduced_costs) == rest
+        reduced, scale = outcome.scaled_reduced_costs
+        assert reduced.tolist() == [value * scale for value in rest]
         rows = zip(polyhedron.rows.tolist(), bounds, strict=True)
         assert outcome.tight.tolist() == [dot(row, point) == b for row, b in rows]
     else:

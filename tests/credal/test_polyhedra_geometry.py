@@ -20,9 +20,9 @@ from credal.polyhedra import (
     extreme_points,
     generators,
     implicit_equalities,
-    interior_point,
     iterate_vertices,
 )
+from credal.polyhedra.interior import relative_interior
 from tests.credal.polyhedra_oracles import (
     brute_vertices,
     cdd_matrix,
@@ -159,9 +159,12 @@ def test_the_interior_matches_the_generators(effort):
         flat, zero = implicit_equalities(polyhedron)
         assert flat.tolist() == [all(dot(row, z) == 0 for z in rays + lines) for row in rows]
         assert zero.tolist() == [all(z[j + 1] == 0 for z in rays + lines) for j in range(len(zero))]
-        point = interior_point(polyhedron)
-        assert (point is None) == (not rays)
-        if point:
+        interior = relative_interior(polyhedron)
+        assert (interior is None) == (not rays)
+        if interior:
+            assert len(interior.directions) == interior.dimension
+            unit = interior.point[0] * polyhedron.denominator
+            point = [Fraction(x, unit) for x in interior.point[1:]]
             assert satisfies(polyhedron, exact(point)) and polyhedron.contains(point)
             assert [dot(row, [1, *exact(point)]) == 0 for row in rows] == flat.tolist()
             assert all(
