@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from itertools import compress
 
 import numpy as np
 from flint import fmpq
@@ -19,7 +20,8 @@ from belief.transforms import additive_table
 from credal.forms.core import Core
 from credal.forms.form import Form
 from credal.forms.intervals import Intervals
-from credal.vertices import integers
+from credal.polyhedra.integers import product, solve, to_flint
+from credal.vertices import Vertices, integers
 
 Split = Callable[[int, int], tuple[int, int]]
 
@@ -27,7 +29,9 @@ Split = Callable[[int, int], tuple[int, int]]
 def most_even_point(form: Form) -> ScaledArray:
     if isinstance(form, Intervals):
         return _fill_to_one_level(*form.reachable)
-    model = form.model if isinstance(form, Core) else None
+    if not isinstance(form, Core):
+        return _shortest_point(form)
+    model = form.model
     if isinstance(model, MassFunction) and 100 * len(model) < 1 << form.size:
         weights, denominator = integers(model.focal.weights)
         split = partial(_split_by_cut, model.focal, weights.astype(object))
@@ -47,6 +51,27 @@ def _fill_to_one_level(lower: ScaledArray, upper: ScaledArray) -> ScaledArray:
     count = max(int(rising[last]), 1)
     level = levels[last] * count + whole - totals[last]
     return ScaledArray(np.minimum(np.maximum(lows * count, level), highs * count), whole * count)
+
+
+def _shortest_point(form: Form) -> ScaledArray:
+    """Wolfe's search for the point of least Euclidean length, which needs no table of events."""
+    point = form.minimizer(ScaledArray(np.zeros(form.size, dtype=np.int64)))
+    corners, shares = [point], np.array([fmpq(1)])
+    while (corner := form.minimizer(point)).dot(point) < point.dot(point):
+        corners, shares = [*corners, corner], np.append(shares, fmpq(0))
+        while True:
+            # Move toward the shortest point of the corners' affine hull, until a share is 0.
+            packed = Vertices.of(corners)
+            rows, totals = packed.numerators, packed.denominators.astype(object)
+            weights, _ = solve(to_flint(product(rows, rows.T)), totals)
+            best = weights * totals * fmpq(1, weights @ totals)
+            step = min((s / (s - b) for s, b in zip(shares, best, strict=True) if b < 0), default=1)
+            shares = shares + step * (best - shares)
+            corners, shares = list(compress(corners, shares)), shares[shares != 0]
+            if step == 1:
+                break
+        point = ScaledArray(product(rows.T, weights).astype(object)).normalized().reduced()
+    return point
 
 
 def _decompose(size: int, split: Split) -> ScaledArray:

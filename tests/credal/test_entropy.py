@@ -109,3 +109,18 @@ def test_the_most_even_point_of_a_belief_function(size, data):
     for level in point.values():
         above = [label for label in point if point[label] >= level]
         assert m.belief(above) == sum(point[label] for label in above)
+
+
+@pytest.mark.parametrize("size", [2, 5, 8, 40])
+def test_the_most_even_point_of_a_mixture(size, effort):
+    for seed in range(effort * (1 + 24 // size)):
+        first, second = (belief.random_mass(range(size), 3, rng=2 * seed + i) for i in (0, 1))
+        lower = [Fraction(label % 4, 3 * size) for label in range(size)]
+        parts = [first, second, CredalSet.from_intervals(range(size), lower)]
+        model = credal.mixture(parts, [0.3, 0.1, 0.6])
+        found = credal.upper_entropy(model)
+        point = found.distribution
+        assert found.error == 0 and model.contains(point)
+        for level in set(point.values()):
+            above = [label for label in point if point[label] >= level]
+            assert model.lower_probability(above) == sum(point[label] for label in above)
