@@ -12,12 +12,12 @@ import numpy as np
 import sympy
 
 from belief.arithmetic import signs
-from belief.arithmetic.arrays import read_array
+from belief.arithmetic.arrays import as_sequence, read_array
 from belief.arithmetic.reading import Number, number
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
 from belief.display import Displayed, event_text, short
-from belief.errors import FrameMismatchError, InputError, InputTypeError, brief
+from belief.errors import FrameMismatchError, InputError, InputTypeError, brief, brief_name
 from belief.frame import Event, Frame, FrameLike, Gamble, Label, as_frame
 from belief.masks import from_membership, mask_array, mask_of, membership
 from belief.model import Parametric
@@ -315,8 +315,13 @@ def single(frame: Frame, place: int) -> frozenset[Label]:
 def describe(event: Any) -> str:
     """An event as text, where no frame gives its labels an order."""
     if not isinstance(event, list | set | frozenset):
-        return str(event)
-    return event_text(sorted(map(str, event)))
+        return brief_name(event)
+    return event_text(sorted(map(brief_name, event)))
+
+
+def read_list(items: Iterable[Any], what: str) -> list[Any]:
+    """`list`, but it refuses an iterable that does not end."""
+    return list(as_sequence(iter(items), what))
 
 
 def _snapshot(value: Any) -> Any:
@@ -324,7 +329,7 @@ def _snapshot(value: Any) -> Any:
     if value is None or isinstance(value, Mapping):
         return value and dict(value)
     if isinstance(value, Iterator | KeysView | ValuesView):
-        return list(value)
+        return read_list(value, "The values")
     return value if isinstance(value, Hashable) else copy.copy(value)
 
 
@@ -337,7 +342,7 @@ def _read_bounds(lower: Number | None, upper: Number | None) -> tuple[Any, Any]:
 def _read_rules(rules: Any) -> list[Assessment]:
     if isinstance(rules, Assessment):
         return [rules]
-    listed = list(rules) if isinstance(rules, Iterable) else [rules]
+    listed = read_list(rules, "The rules") if isinstance(rules, Iterable) else [rules]
     for rule in listed:
         if not isinstance(rule, Assessment):
             raise InputTypeError(

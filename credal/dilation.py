@@ -21,7 +21,7 @@ from belief.masks import positions
 from belief.verdict import Verdict
 from credal.assessments import describe
 from credal.coherence import prove_lower, prove_upper
-from credal.coherence.book import Book
+from credal.coherence.book import Book, sign
 from credal.conditioning import updated
 from credal.credal_set import CredalSet, Subject, core
 from credal.forms.constraints import Constraints
@@ -108,14 +108,17 @@ def check_dilation(
 def _read_partition(frame: Frame, partition: Any) -> tuple[int, ...]:
     if isinstance(partition, str | Mapping) or not isinstance(partition, Iterable):
         raise InputTypeError(f"A partition is a list of events, not {brief(partition)}.")
-    cells, covered = tuple(map(frame.mask, partition)), 0
-    for cell in cells:
+    cells, covered = [], 0
+    for cell in map(frame.mask, partition):
+        if not cell:
+            raise InputError("A cell of the partition is empty; leave it out.")
         if cell & covered:
             raise InputError(f"{frame.describe(cell & covered)} is in two cells; put it in one.")
+        cells.append(cell)
         covered |= cell
     if covered != frame.full:
         raise InputError(f"{frame.describe(frame.full ^ covered)} is in no cell; put it in one.")
-    return cells
+    return tuple(cells)
 
 
 def _intervals(
@@ -168,7 +171,7 @@ def _recheck(asked: _Question, verdict: Verdict) -> bool:
         if not _is_true(prior.subs(witness.at), asked, witness):
             return False
         whole = len(witness.after) == len(asked.cells)
-        inward = min(_widenings(witness)) < 0
+        inward = min(map(sign, _widenings(witness))) < 0
         if _widens(witness, asked.strict) or not (asked.strict or whole or inward):
             return False
     if prior.form.is_rational:
@@ -193,8 +196,8 @@ def _widenings(stated: Dilation) -> list[sympy.Expr]:
 
 
 def _widens(stated: Dilation, strict: bool) -> bool:
-    moves = _widenings(stated)
-    return bool(min(moves) > 0 if strict else min(moves) >= 0 and max(moves) > 0)
+    moves = list(map(sign, _widenings(stated)))
+    return min(moves) > 0 if strict else min(moves) >= 0 and max(moves) > 0
 
 
 def _is_true(prior: CredalSet, asked: _Question, stated: Dilation) -> bool:
@@ -227,7 +230,8 @@ def _by_definition(prior: CredalSet, asked: _Question) -> Dilation:
         ratios = set()
         for point, inside in points.items():
             joint, whole = _chance(point, mask & cell), _chance(point, cell)
-            seen = [(joint / whole, inside & (whole > 0))] if whole else []
+            likely = sign(whole) > 0 if whole.is_number else whole > 0
+            seen = [(joint / whole, inside & likely)] if likely is not False else []
             ratios.add(sympy.Piecewise(*seen, (unseen, inside), (1, True)))
         return sympy.Min(*ratios, evaluate=all(ratio.is_Rational for ratio in ratios))
 

@@ -16,9 +16,8 @@ from belief.arithmetic import signs
 from belief.arithmetic.scaled import concatenate
 from belief.errors import InputError, InputTypeError, brief
 from belief.frame import Frame, FrameLike, Gamble, Label, as_frame
-from belief.model import Model
 from belief.variables.maps import domains_of, projection, read_names
-from credal.assessments import Assessments, check_cells
+from credal.assessments import Assessments, check_cells, read_list
 from credal.credal_set import CredalSet, Subject, core
 from credal.forms.compound import Compound
 from credal.forms.constraints import Constraints
@@ -73,10 +72,11 @@ def convex_hull(*models: Subject) -> CredalSet:
     return _mixed(forms, Intervals.vacuous(Frame(range(len(forms)))))
 
 
-def mixture(models: Iterable[Subject], weights: Gamble | Model) -> CredalSet:
+def mixture(models: Iterable[Subject], weights: Gamble | Subject) -> CredalSet:
     """The weighted sums of one distribution from each model.
 
-    `weights` is a list that totals 1, or a model whose labels, in order, stand for the `models`.
+    `weights` is a list that totals 1, or a model whose labels, in order, stand for the `models`. As
+    everywhere, a set function or `Assessments` stands for the distributions that it allows.
 
     >>> import credal
     >>> fair = credal.CredalSet.from_vertices(["h", "t"], [[0.5, 0.5]])
@@ -85,9 +85,10 @@ def mixture(models: Iterable[Subject], weights: Gamble | Model) -> CredalSet:
     """
     if not isinstance(models, Iterable) or isinstance(models, Subject | Mapping):
         raise InputTypeError(f"Give the models as a list, not {brief(models)}.")
-    forms = read_forms(list(models))
-    if not isinstance(weights, Model):
-        weights = CredalSet.from_vertices(range(len(forms)), [weights])
+    forms = read_forms(read_list(models, "The models"))
+    if not isinstance(weights, Subject):
+        places = Frame(range(len(forms)))
+        weights = CredalSet.from_vertices(places, [places.in_order(weights, "The list of weights")])
     if len(weights.frame) != len(forms):
         raise InputError(
             f"The weights have {len(weights.frame)} labels; give one for each of the "

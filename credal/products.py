@@ -56,11 +56,12 @@ def marginal_extension(
     if names is not None and not _is_pair(names):
         raise InputError(f"`names` must be two different names, not {brief(names)}.")
     second = parts[0].frame
+    frame = _joint_frame([first.frame, second], names)
     targets = [
         [row * len(second) + place for place in part.frame.sources(second)]
         for row, part in enumerate(parts)
     ]
-    return two_stages(_joint_frame([first.frame, second], names), first, parts, targets)
+    return two_stages(frame, first, parts, targets)
 
 
 def strong_product(*models: Subject | Mapping[Any, Subject]) -> CredalSet:
@@ -76,7 +77,8 @@ def strong_product(*models: Subject | Mapping[Any, Subject]) -> CredalSet:
     >>> credal.strong_product({"first": coin, "second": coin}).lower_probability(("h", "h"))
     4/25
     """
-    frame, forms = _read_factors(models)
+    names, forms = _read_factors(models)
+    frame = _joint_frame([form.frame for form in forms], names)
     return CredalSet.unchecked(Product(frame, forms, joint_validity(forms)))
 
 
@@ -93,11 +95,12 @@ def independent_natural_extension(*models: Subject | Mapping[Any, Subject]) -> C
     >>> credal.condition_natural(joint, [("h", "h"), ("h", "t")]).lower_probability(("h", "t"))
     2/5
     """
-    frame, forms = _read_factors(models)
+    names, forms = _read_factors(models)
     for form in forms:
         form.require_rational("An independent natural extension, which is not linear,")
-    size = len(frame)
+    size = math.prod(form.size for form in forms)
     check_cells(sum(len(form.assessments.bounds) * size // form.size for form in forms), size)
+    frame = _joint_frame([form.frame for form in forms], names)
     gambles, bounds, given, flipped = [], [], [], []
     for place, form in enumerate(forms):
         stated, stride = form.assessments, math.prod(later.size for later in forms[place + 1 :])
@@ -122,12 +125,11 @@ def independent_natural_extension(*models: Subject | Mapping[Any, Subject]) -> C
     return CredalSet.unchecked(Constraints(joint))
 
 
-def _read_factors(models: Sequence[Any]) -> tuple[Frame, list[Form]]:
+def _read_factors(models: Sequence[Any]) -> tuple[list[Hashable] | None, list[Form]]:
     names = None
     if len(models) == 1 and isinstance(models[0], Mapping) and not isinstance(models[0], Subject):
         names, models = list(models[0]), list(models[0].values())
-    forms = read_forms(models)
-    return _joint_frame([form.frame for form in forms], names), forms
+    return names, read_forms(models)
 
 
 def _is_pair(names: Any) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -20,7 +21,8 @@ from credal.approximation.classes import EventClasses
 from credal.approximation.program import Program, optimal_face
 from credal.approximation.quadratic import QuadraticProgram
 from credal.approximation.tables import APPROXIMATION_LABELS, REMEDY, lower_table, read_subject
-from credal.credal_set import Subject, core
+from credal.credal_set import CredalSet, Subject, core
+from credal.forms.core import Core
 from credal.polyhedra.integers import Array
 
 APPROXIMATION_EVENTS = Limit("approximation_events", 1 << 14, "distinct kinds of event", "credal")
@@ -66,12 +68,15 @@ def check_size(kinds: Sequence[Hashable], job: str, remedy: str) -> None:
 def _nearest(model: Subject, inner: bool) -> MassFunction:
     model = read_subject(model)
     frame, job = model.frame, "An approximation by a belief function"
-    if isinstance(model, Model) and isinstance(model.underlying, MassFunction):
-        model.underlying.require_normal("lower probabilities")
-        return model.underlying
+    held = model.underlying if isinstance(model, Model) else model
+    if isinstance(held, CredalSet) and isinstance(held.form, Core):
+        held = held.form.model
+    if isinstance(held, MassFunction):
+        held.require_normal("lower probabilities")
+        return held
     APPROXIMATION_LABELS.check(len(frame), job, REMEDY)
-    if not isinstance(model, SetFunction) and 1 << len(frame) > APPROXIMATION_EVENTS.value:
-        check_size(list(model.contour().values()), job, REMEDY)  # before a costly table is made
+    if not isinstance(held, SetFunction) and 1 << len(frame) > APPROXIMATION_EVENTS.value:
+        check_size(_seeming_kinds(held), job, REMEDY)  # before a costly table is made
     table, denominator = lower_table(model)
     masses = ScaledArray(table, denominator).linear(subset_differences, len(table))
     if masses.numerators.min() >= 0:
@@ -84,6 +89,23 @@ def _nearest(model: Subject, inner: bool) -> MassFunction:
     assert solution is not None
     masses = ScaledArray(solution[0], solution[1] * denominator).reduced()
     return _mass_function(frame, masses.take(classes.of_event))
+
+
+def _seeming_kinds(model: Model) -> list[int]:
+    """For each label, the first that no bound on one or two labels tells apart from it."""
+    frame, places = model.frame, range(len(model.frame))
+
+    @cache
+    def bounds(mask: int) -> tuple[object, object]:
+        return model.lower_probability(frame.event(mask)), model.upper_probability(
+            frame.event(mask)
+        )
+
+    def alike(i: int, j: int) -> bool:
+        others = [0, *(1 << k for k in places if k not in (i, j))]
+        return all(bounds(1 << i | other) == bounds(1 << j | other) for other in others)
+
+    return [next(i for i in places if i == j or alike(i, j)) for j in places]
 
 
 def _solve(classes: EventClasses, bounds: Array, inner: bool) -> tuple[Array, int] | None:

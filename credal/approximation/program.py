@@ -108,6 +108,7 @@ class _Search:
         self.highs.setOptionValue("primal_feasibility_tolerance", TOLERANCE)
         self.highs.setOptionValue("simplex_iteration_limit", 1000 + 100 * len(self.classes))
 
+    @np.errstate(under="ignore")
     def run(self) -> tuple[Array, Array, Array]:
         """The rows and columns that seem to matter, and the mask of all basic quantities."""
         size, program, highs = len(self.classes), self.program, self.highs

@@ -100,6 +100,7 @@ class QuadraticProgram:
         multipliers[zero] = product(others, solution) - scale * linear[zero]
         return point, multipliers, scale
 
+    @np.errstate(under="ignore")
     def _proposal(self, point: Array, denominator: int) -> Array:
         """The constraints that are active in floating point, measured from a feasible point."""
         from scipy.optimize import nnls

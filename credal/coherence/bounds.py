@@ -9,7 +9,7 @@ import sympy
 
 from belief.arguments import require_switch
 from belief.display import Displayed
-from belief.errors import InputError
+from belief.errors import InputError, brief_name
 from belief.frame import Event, Gamble, Label
 from belief.verdict import is_sound
 from credal.assessments import Assessment, Assessments, expectation
@@ -63,7 +63,7 @@ class Bound(Displayed):
         return False
 
     def __repr__(self) -> str:
-        at = ", ".join(f"{label}: {p}" for label, p in self.distribution.items() if p)
+        at = ", ".join(f"{brief_name(label)}: {p}" for label, p in self.distribution.items() if p)
         return f"{self.statement}, by {reason(self.stakes)}. It is attained at {{{at}}}."
 
 

@@ -17,7 +17,7 @@ from belief.frame import Gamble
 from belief.mass import MassFunction
 from belief.model import Model, as_model
 from belief.set_function import SetFunction
-from credal.assessments import Assessments
+from credal.assessments import Assessments, read_list
 from credal.credal_set import CredalSet, Subject, core
 from credal.forms.form import Form
 from credal.vertices import stacked
@@ -65,9 +65,6 @@ class Problem:
         """The least by which `winner` is expected to pay more than `loser`."""
         return self.model.lower_expectation(self.acts[winner] - self.acts[loser])
 
-    def check_pairs(self) -> None:
-        ACT_PAIRS.check(len(self.acts) ** 2, "This rule", "Thin the acts by interval_dominance.")
-
     def exceeds(self, first: sympy.Expr, second: sympy.Expr = sympy.S.Zero) -> bool | None:
         """Whether `first > second`; None if that depends on the parameters."""
         if first.is_Rational and second.is_Rational:
@@ -75,22 +72,33 @@ class Problem:
         return signs.decide_all([first - second], ">", self.model.validity).holds
 
 
-def read_problem(model: Subject, acts: Acts) -> Problem:
-    """Acts come by name, as the rows of a data frame, or in a list (named 0, 1, ...)."""
+def read_problem(model: Subject, acts: Acts, *, in_pairs: bool = False) -> Problem:
+    """Acts come by name, as the rows of a data frame, or in a list (named 0, 1, ...).
+
+    If they are to be compared `in_pairs`, too many are refused before any is read.
+    """
     model = model if isinstance(model, SetFunction | Assessments) else as_model(model)
     model = core(model) if isinstance(model, SetFunction | Assessments) else model
     if isinstance(acts, str) or not isinstance(acts, Iterable):
         raise InputTypeError(f"Map each act's name to its rewards; got {brief(acts)}.")
-    if hasattr(acts, "iterrows"):
-        pairs = list(acts.iterrows())
-    else:
-        pairs = list(acts.items() if hasattr(acts, "items") else enumerate(acts))
-    if not pairs:
+    given: Any = acts if hasattr(acts, "items") else read_list(acts, "The acts")
+    if not len(given):
         raise InputError("There are no acts to choose from; give at least one.")
+    if in_pairs:
+        check_pairs(len(given))
+    if hasattr(given, "iterrows"):
+        pairs = given.iterrows()
+    else:
+        pairs = given.items() if hasattr(given, "items") else enumerate(given)
     read = {name: model.frame.gamble(act, f"The act {brief(name)}") for name, act in pairs}
-    if len(read) < len(pairs):
+    if len(read) < len(given):
         raise LabelError("Two acts have the same name; give each its own.")
     return Problem(model, read)
+
+
+def check_pairs(count: int) -> None:
+    """Refuse to compare every two of so many acts."""
+    ACT_PAIRS.check(count**2, "This rule", "Thin the acts by interval_dominance.")
 
 
 def undecided(loser: Hashable, winner: Hashable, margin: sympy.Expr) -> UndecidedError:

@@ -10,7 +10,7 @@ import sympy
 
 from belief.arithmetic.scaled import ScaledArray
 from belief.display import short
-from belief.errors import UndecidedError
+from belief.errors import UndecidedError, brief_name
 from belief.progress import progress
 from credal.credal_set import Subject
 from credal.decision.acts import Acts, read_problem
@@ -34,7 +34,7 @@ def e_admissible(model: Subject, acts: Acts) -> Decision:
     E-admissibility: long, short
       cash: the mixture 1/2 long + 1/2 short is expected to pay at least 1/10 more
     """
-    problem = read_problem(model, acts)
+    problem = read_problem(model, acts, in_pairs=True)
     if (form := problem.form) is None:
         raise UndecidedError("E-admissibility needs rational numbers. Put in values with subs.")
     first_cut = maximality(problem)
@@ -93,7 +93,7 @@ def _best_mixture(rows: list[list[int]]) -> Optimal:
 
 def _by_mixture(names: list[Hashable], mixture: ScaledArray, margin: sympy.Expr) -> Rejection:
     winners = {name: weight for name, weight in zip(names, mixture.values(), strict=True) if weight}
-    parts = " + ".join(f"{weight} {name}" for name, weight in winners.items())
+    parts = " + ".join(f"{weight} {brief_name(name)}" for name, weight in winners.items())
     return Rejection(
         winners, margin, f"the mixture {parts} is expected to pay at least {short(margin)} more"
     )

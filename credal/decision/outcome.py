@@ -9,8 +9,9 @@ from typing import Any
 import sympy
 
 from belief.display import Displayed, with_rest
+from belief.errors import LabelError, brief_name
 from belief.frame import Label
-from credal.decision.acts import Problem, undecided
+from credal.decision.acts import Problem, check_pairs, undecided
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,7 +62,9 @@ class Decision(Displayed):
         """
         import networkx
 
-        self.problem.check_pairs()
+        check_pairs(len(self.problem.acts))
+        if None in self.problem.acts:
+            raise LabelError("A graph cannot have a node called None; give that act a name.")
         graph = networkx.DiGraph(rule=self.rule)
         graph.add_nodes_from((name, {"optimal": name not in self.rejected}) for name in self.acts)
         for loser, rejection in self.rejected.items():
@@ -83,8 +86,8 @@ class Decision(Displayed):
         return [self.margin(winner, loser) for winner in problem.acts]
 
     def __repr__(self) -> str:
-        kept = [str(name) for name in self.optimal]
-        lost = [f"  {name}: {why}" for name, why in self.rejected.items()]
+        kept = [brief_name(name) for name in self.optimal]
+        lost = [f"  {brief_name(name)}: {why}" for name, why in self.rejected.items()]
         lines = [f"{self.rule}: {', '.join(_abridged(kept))}", *_abridged(lost)]
         return "\n".join(lines)
 

@@ -18,7 +18,7 @@ from belief.arithmetic import signs
 from belief.arithmetic.reading import Number, number, to_fmpq
 from belief.arithmetic.scaled import ScaledArray
 from belief.display import short
-from belief.errors import InputError, brief
+from belief.errors import InputError, brief, brief_name
 from belief.progress import progress
 from credal.credal_set import Subject
 from credal.decision import pairs
@@ -40,18 +40,17 @@ def maximal(model: Subject, acts: Acts) -> Decision:
     Maximality: long, short
       cash: long is expected to pay at least 1 more
     """
-    return maximality(read_problem(model, acts))
+    return maximality(read_problem(model, acts, in_pairs=True))
 
 
 def maximality(problem: Problem) -> Decision:
-    problem.check_pairs()
     # Dominance is transitive and raises both bounds, so only kept acts of higher bounds are rivals.
     order = _best_first(problem.lower)
     losses = pairs.dominated(problem, order) if problem.form else _dominated(problem, order)
     rejected = {}
     for name in filter(losses.__contains__, problem.acts):
         winner, margin = losses[name]
-        reason = f"{winner} is expected to pay at least {short(margin)} more"
+        reason = f"{brief_name(winner)} is expected to pay at least {short(margin)} more"
         rejected[name] = Rejection({winner: sympy.S.One}, margin, reason)
     return Decision("Maximality", rejected, problem, problem.advantage)
 
@@ -147,7 +146,7 @@ def minimax_regret(model: Subject, acts: Acts, *, statewise: bool = False) -> De
     {'long': 1, 'cash': 2}
     """
     require_switch(statewise, "statewise")
-    problem = read_problem(model, acts)
+    problem = read_problem(model, acts, in_pairs=not statewise)
     greatest = partial(signs.maximum, assume=problem.model.validity)
     if statewise:
         outcomes = zip(*(act.values() for act in problem.acts.values()), strict=True)
@@ -156,7 +155,6 @@ def minimax_regret(model: Subject, acts: Acts, *, statewise: bool = False) -> De
         regrets = pairs.regrets(problem, maximality(problem).optimal)
         return _ranked("Minimax regret", problem, regrets, "regret", direction=-1)
     else:
-        problem.check_pairs()
         ideals = list(problem.acts.values())
     regrets = {
         name: greatest([problem.model.upper_expectation(ideal - act) for ideal in ideals])
@@ -192,7 +190,7 @@ def _outscored(
         if beaten := _first_to_beat(problem, name, rivals, gap):
             winner, margin = beaten
             why = reason.format(
-                ours=short(defence[name]), winner=winner, theirs=short(attack[winner])
+                ours=short(defence[name]), winner=brief_name(winner), theirs=short(attack[winner])
             )
             rejected[name] = Rejection({winner: sympy.S.One}, margin, why)
     return rejected

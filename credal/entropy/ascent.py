@@ -21,6 +21,7 @@ NEWTON_STEPS = 40
 SMALLEST = 1e-300
 
 
+@np.errstate(under="ignore")
 def ascend(form: Form) -> tuple[ScaledArray, fmpq]:
     """A distribution of the set, and how much more entropy (in nats) any other can have."""
     points = _covering_points(form)

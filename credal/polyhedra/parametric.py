@@ -96,6 +96,8 @@ def _envelope(support: Callable[[Array], Array], known: Array) -> tuple[Array, A
             planes[corner] = plane = primitive(support(np.array(corner, dtype=object))[None])[0]
             if not region.implies(plane):
                 new[tuple(plane.tolist())] = plane
+                if len(new) > len(region.forms) // 4:
+                    break  # many planes at once could multiply the corners before they are counted
         if not new:
             forms = region.forms[len(known) :][region.essential(len(known))]
             return forms[forms[:, -1] != 0], forms[forms[:, -1] == 0, :-1]

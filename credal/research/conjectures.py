@@ -115,8 +115,8 @@ def _cases(
     if arity == 1 or len(extremes) ** arity <= 10 * trials:
         yield from product(extremes, repeat=arity)
     elif extremes:
-        for picks in generator.integers(len(extremes), size=(10 * trials, arity)):
-            yield tuple(extremes[pick] for pick in picks)
+        for _ in range(10 * trials):
+            yield tuple(extremes[pick] for pick in generator.integers(len(extremes), size=arity))
     for _ in range(trials):
         yield tuple(members.draw(frame, generator) for _ in range(arity))
 
