@@ -12,7 +12,7 @@ import sympy
 from belief.arithmetic import signs
 from belief.arithmetic.scaled import ScaledArray, aligned, concatenate
 from belief.display import short, with_rest
-from belief.errors import InputError, LimitError, UndecidedError
+from belief.errors import InputError, LimitError, UndecidedError, brief_name
 from belief.frame import Frame
 from belief.masks import WORD_LABELS, check_table, membership, positions
 from credal.assessments import SHOWN_RULES, Assessment, Assessments, check_cells, single
@@ -63,7 +63,8 @@ class Intervals(Form):
     def describe(self) -> str:
         first = range(min(self.size, SHOWN_RULES))
         shown = [
-            f"{self.frame[i]}: [{short(self.lower[i])}, {short(self.upper[i])}]" for i in first
+            f"{brief_name(self.frame[i])}: [{short(self.lower[i])}, {short(self.upper[i])}]"
+            for i in first
         ]
         return ", ".join(with_rest(shown, self.size))
 

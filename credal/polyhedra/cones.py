@@ -27,6 +27,7 @@ from credal.polyhedra.linear import first_cone
 ENUMERATION = Limit("enumeration", 2_000_000, "coordinates", "credal")
 _SAMPLE = 48
 _FORECAST_RAYS, _FORECAST_CELLS = 1000, 60_000  # fewer are made sooner than they are estimated
+_FORECAST_LENGTH = 300  # longer ones pass the limit sooner than they are estimated
 _LEEWAY = 4  # a job that the estimate let through is seldom stopped, since its work would be lost
 
 
@@ -48,7 +49,7 @@ def extreme_rays(inequalities: Array, equalities: Array, job: str, remedy: str) 
     rank = len(rays)
     tight = pack(~np.eye(rank, dtype=bool))
     used = rank
-    guard = _Guard(inequalities, np.vstack([equalities, lines]), job, remedy)
+    guard = _Guard(inequalities, equalities, job, remedy)
     waiting, rough = list(range(len(later))), approximate(later)
     for _ in progress(range(len(later)), job):
         row = later[waiting.pop(_deepest_cut(rough[waiting[:_SAMPLE]], rays))]
@@ -94,7 +95,8 @@ class _Guard:
         enough = min(ENUMERATION.value, sys.maxsize) / length
         if not self.estimated or count > _LEEWAY * enough:
             check_size(count, length, self.job, self.remedy)
-        if not self.estimated and count > _FORECAST_RAYS and count * length > _FORECAST_CELLS:
+        worthwhile = count > _FORECAST_RAYS and count * length > _FORECAST_CELLS
+        if worthwhile and not self.estimated and length <= _FORECAST_LENGTH:
             self.estimated = True
             least = least_rays(self.inequalities, self.equalities, enough)
             job = f"{self.job} ({least:,} or more, by an estimate)"

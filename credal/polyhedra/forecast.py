@@ -11,25 +11,23 @@ from collections.abc import Iterator
 import numpy as np
 
 from belief.estimates import least_kinds
-from credal.polyhedra.integers import Array, narrowed, product, row_sizes
-from credal.polyhedra.interior import relative_interior
-from credal.polyhedra.polyhedron import Polyhedron
+from credal.polyhedra.integers import Array
+from credal.polyhedra.sketch import cross_section
 
 _FEW_WALKERS, _MANY_WALKERS, _STEPS = 192, 3072, 32
 _WALKED_CELLS = 1 << 19  # the numbers that many walkers hold together
 _MOST_DIMENSIONS = 36  # a larger polytope is judged by one of its faces
-_WORST_CONDITION = 1e6
 _TIGHT, _LEVEL, _JITTER = 1e-6, 1e-9, 1e-10  # a slack and a rate that count as 0; a tie-breaker
 
 
 def least_rays(inequalities: Array, equalities: Array, enough: float) -> int:
-    """A low estimate of the extreme rays of a cone without lines; 0 if floats cannot draw it.
+    """A low estimate of the extreme rays of a cone; 0 if floats cannot draw it.
 
     More care is taken when the estimate is a little under `enough`.
     """
     rng = np.random.default_rng(0)
     with np.errstate(all="ignore"):  # a walker that is lost holds NaN, and is not counted
-        rates = _cross_section(inequalities, equalities)
+        rates = cross_section(inequalities, equalities)
         if rates is None:
             return 0
         slacks = 1 + _JITTER * rng.random(len(rates))
@@ -39,27 +37,10 @@ def least_rays(inequalities: Array, equalities: Array, enough: float) -> int:
                 scout.descend()
             rates, slacks = rates @ np.linalg.qr(scout.ways[0, scout.held :].T)[0], scout.slacks[0]
         room = _WALKED_CELLS // (len(rates) + rates.shape[1] ** 2)
-        count = _Walkers(rates, slacks, min(_FEW_WALKERS, 2 * room + 2), rng).estimate()
+        count = _Walkers(rates, slacks, min(_FEW_WALKERS, 4 * room + 2), rng).estimate()
         if enough / 32 < count <= enough and room > _FEW_WALKERS:
             return _Walkers(rates, slacks, min(_MANY_WALKERS, room), rng).estimate()
     return count
-
-
-def _cross_section(inequalities: Array, equalities: Array) -> Array | None:
-    """Orthonormal columns Q for which a cross-section is the x with `1 + Q @ x >= 0`."""
-    rows = np.vstack([inequalities, equalities, narrowed(inequalities.astype(object).sum(axis=0))])
-    bounds, equal = [0] * (len(rows) - 1) + [1], range(len(inequalities), len(rows))
-    interior = relative_interior(Polyhedron(rows, bounds, equal=equal, free=True))
-    if interior is None or not len(interior.directions):
-        return None
-    loose, point, directions = rows[~interior.flat], interior.point[1:], interior.directions
-    ratios = product(loose, directions.T).astype(object) * abs(point).max()
-    sizes = product(loose, point).astype(object)[:, None] * row_sizes(directions).astype(object)
-    if (abs(ratios) >> 500 > sizes).any():
-        return None
-    rates = (ratios / sizes).astype(float)
-    rates /= np.maximum(np.linalg.norm(rates, axis=0), np.finfo(float).tiny)
-    return np.linalg.qr(rates)[0] if np.linalg.cond(rates) < _WORST_CONDITION else None
 
 
 class _Walkers:

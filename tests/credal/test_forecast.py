@@ -109,3 +109,23 @@ def test_a_core_past_the_limit_is_refused_by_the_estimate():
     squares = belief.Capacity(range(12), lambda event: Fraction(len(event), 12) ** 2)
     with pytest.raises(belief.LimitError, match="candidates on 12 labels by an estimate"):
         credal.core(squares).vertices()
+
+
+def awkward_cone(rng):
+    """Degenerate rows, some of them nudged, paired into thin slabs, or on another scale."""
+    size, reach = int(rng.integers(3, 9)), int(rng.choice([1, 2, 50]))
+    rows = rng.integers(-reach, reach + 1, (int(rng.integers(size, 30)), size)).astype(object)
+    rows[:, 0] = reach
+    scale = 10 ** int(rng.choice([0, 3, 5, 6, 7, 9, 16, 40]))
+    rows = rows * scale + rng.integers(-1, 2, rows.shape) * (rng.random((len(rows), 1)) < 0.3)
+    slabs = rng.integers(-2, 3, (int(rng.integers(3)), size)).astype(object) * scale
+    slabs[:, 0] = 0
+    others = -slabs
+    others[:, 0] = rng.integers(2, size=len(slabs))
+    return np.vstack([rows, slabs, others]) * 10 ** (rng.integers(12, size=size) * rng.integers(2))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_estimate_is_never_far_above_the_count(seed):
+    rows = awkward_cone(np.random.default_rng(seed))
+    assert estimate(rows) <= 1.3 * len(cones.extreme_rays(rows, rows[:0], "", "").rays)
