@@ -1,6 +1,6 @@
 """Mass functions and capacities, exact and symbolic."""
 
-from belief import capacities, evidence, variables
+from belief import capacities, evidence, sympy_repairs, variables  # noqa: F401
 from belief.arithmetic.reading import number
 from belief.budget import limits
 from belief.capacities import *

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import islice
-from numbers import Rational, Real
+from numbers import Integral, Real
 from types import MappingProxyType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from belief.errors import InputError, LimitError, brief, brief_count
 
@@ -69,9 +70,20 @@ def limits(**values: float) -> Iterator[None]:
             raise InputError(f"There is no limit called {name!r} here. The limits are: {known}.")
         if not (isinstance(value, Real) and value >= 0):
             raise InputError(f"The limit {name} must be a number of 0 or more, not {brief(value)}.")
-    plain = {name: int(v) if isinstance(v, Rational) else float(v) for name, v in values.items()}
-    token = _changed.set({**_changed.get(), **plain})
+    token = _changed.set({**_changed.get(), **{n: _plain(v) for n, v in values.items()}})
     try:
         yield
     finally:
         _changed.reset(token)
+
+
+def changed_limits() -> tuple[tuple[str, float], ...]:
+    """The limits that `limits` has set, as a key for a cache of answers that depend on them."""
+    return tuple(_changed.get().items())
+
+
+def _plain(value: Any) -> float:
+    """A Python number that can be mixed with floats; one too large for that is as good as none."""
+    if isinstance(value, Integral) and int(value) > 10**300:
+        return math.inf
+    return int(value) if isinstance(value, Integral) else float(value)

@@ -7,8 +7,6 @@ import sympy
 from flint import fmpz
 from sympy.printing.str import StrPrinter
 
-_Writer = Callable[[StrPrinter, sympy.Rational], str]
-
 SHORT_DIGITS = 60
 SHORT_CHARACTERS = 400
 
@@ -53,23 +51,6 @@ def rational_text(numerator: Any, denominator: Any = 1) -> str:
     """A fraction in lowest terms as text, however many digits it has."""
     top = digits_of(numerator)
     return top if denominator == 1 else f"{top}/{digits_of(denominator)}"
-
-
-def _of_any_length(write: _Writer) -> _Writer:
-    def written(printer: StrPrinter, value: sympy.Rational) -> str:
-        try:
-            return write(printer, value)
-        except ValueError:
-            return SourcePrinter()._print_Rational(value)
-
-    return written
-
-
-# Exact results pass Python's 4,300 digits easily, and any sympy arithmetic makes new numbers, so
-# only sympy's own printer can cover them all. This changes nothing that it could print before, and
-# leaves Python's limit, which also guards parsing, as it is.
-StrPrinter._print_Rational = _of_any_length(StrPrinter._print_Rational)
-StrPrinter._print_Integer = _of_any_length(StrPrinter._print_Integer)
 
 
 def short(value: object) -> str:

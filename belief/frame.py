@@ -79,9 +79,14 @@ class Frame(Displayed, Frozen):
         """
         if not isinstance(variables, Mapping):
             raise InputTypeError(f"Map each variable to its values; got {brief(variables)}.")
-        domains = {name: as_frame(values).labels for name, values in variables.items()}
         remedy = "Keep the variables in small groups, and use `belief.marginal`."
-        FRAME_LABELS.check(math.prod(map(len, domains.values())), "This product frame", remedy)
+        domains, size = {}, 1
+        for name, values in variables.items():
+            labels = values.labels if isinstance(values, Frame) else _read_labels(values)
+            size *= len(labels)
+            FRAME_LABELS.check(size, "This product frame, at the least,", remedy)
+            domains[name] = labels
+        domains = {name: Frame(labels).labels for name, labels in domains.items()}
         frame = cls(itertools.product(*domains.values()))
         vars(frame)["_variables"] = domains
         return frame
@@ -271,9 +276,15 @@ def as_frame(labels: FrameLike) -> Frame:
 def bounded_labels(labels: Iterable[Label]) -> tuple[Label, ...]:
     """Labels as Python objects, read no further than a frame can hold."""
     taken = FRAME_LABELS.head(labels)
-    listed = tuple(label.item() if isinstance(label, np.generic) else label for label in taken)
+    listed = tuple(_as_python(label) if isinstance(label, np.generic) else label for label in taken)
     FRAME_LABELS.check(len(listed), "This frame, at the least,")
     return listed
+
+
+def _as_python(label: np.generic) -> Label:
+    """A time that is too fine for `datetime` stays numpy's: `item` would give a bare count."""
+    item = label.item()
+    return label if label.dtype.kind in "mM" and isinstance(item, int) else item
 
 
 def _read_labels(labels: FrameLike) -> tuple[Label, ...]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Self
 
-from belief.errors import FrameMismatchError, brief
+from belief.errors import FrameMismatchError, brief, brief_name
 
 if TYPE_CHECKING:
     from belief.frame import Frame
@@ -75,4 +75,4 @@ class VariableEvent(frozenset[Any]):
         return VariableEvent, (tuple(self), self.frame)
 
     def __repr__(self) -> str:
-        return repr(frozenset(self))
+        return brief_name(frozenset(self))

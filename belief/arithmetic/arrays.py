@@ -73,7 +73,7 @@ def rounding_allowance(values: list[Any] | np.ndarray) -> float:
         if not all(issubclass(t, int | float | np.number) for t in types):
             return 0.0  # short decimals among exact numbers are exact too
     else:
-        with np.errstate(over="ignore"):
+        with np.errstate(over="ignore", under="ignore"):
             if (floats.astype(np.float32) == floats).all():  # single precision, widened on the way
                 steps.append(float(np.finfo(np.float32).eps))
     return max(*steps, math.ulp(1)) * (2 + math.sqrt(len(floats)))
@@ -94,6 +94,7 @@ def as_distribution(
         require_switch(normalize, "normalize")
     if not weights.is_rational:
         return _as_symbolic_distribution(weights, validity, what, normalize)
+    validity = signs.conjoin(validity)  # refuses one that holds nowhere
     if weights.negative().any():
         least = weights[int(weights.numerators.argmin())]
         raise InputError(f"{what} cannot be negative, but one is {brief(least)}.")

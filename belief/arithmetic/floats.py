@@ -52,7 +52,11 @@ def _simplest_rounding_to(value: float) -> tuple[int, int]:
     mantissa, exponent = math.frexp(value)
     middle, scale = int(mantissa * 2**53) * 4, 1 << (55 - exponent)
     below = 1 if mantissa == 0.5 else 2  # the step halves under a power of two
-    low, low_scale, high, high_scale = middle - below, scale, middle + 2, scale
+    return simplest_fraction(middle - below, scale, middle + 2, scale)
+
+
+def simplest_fraction(low: int, low_scale: int, high: int, high_scale: int) -> tuple[int, int]:
+    """The simplest fraction strictly between two that are not negative; the upper may be 1/0."""
     p, q, previous_p, previous_q = 1, 0, 0, 1
     while True:
         # The continued fractions of the two ends agree until an integer lies between them.

@@ -9,6 +9,7 @@ import sympy
 from flint import fmpq, fmpz
 
 from belief.arithmetic import signs
+from belief.arithmetic.growth import height_bits
 from belief.arithmetic.reading import Number, number, read_number, to_sympy
 from belief.arithmetic.scaled import ScaledArray
 from belief.errors import InputError, brief
@@ -16,7 +17,6 @@ from belief.errors import InputError, brief
 SHORT_BITS = 256
 FACTORED_BITS = 40
 BASE_BITS = 64  # the base is always factored
-LEAST_BASE = sympy.Rational(1001, 1000)  # nearer to 1, sympy can round the logarithm to 0
 
 
 def read_base(base: Number) -> sympy.Expr:
@@ -24,9 +24,8 @@ def read_base(base: Number) -> sympy.Expr:
     exact = number(base)
     if signs.sign(exact - 1) != 1:
         raise InputError(f"The base must be above 1, as 2, 10 and sympy.E are, not {brief(base)}.")
-    is_long = any(_bits(part) > BASE_BITS for part in exact.atoms(sympy.Rational))
-    if is_long or signs.sign(exact - LEAST_BASE) == -1:
-        raise InputError(f"The base must be a short number of 1.001 or more, not {brief(base)}.")
+    if any(height_bits(part) > BASE_BITS for part in exact.atoms(sympy.Rational)):
+        raise InputError(f"The base must be a short number, as 2 and 10 are, not {brief(base)}.")
     return exact
 
 
@@ -97,4 +96,4 @@ def _term(weight: sympy.Expr, argument: sympy.Expr, validity: sympy.Basic) -> sy
 
 
 def _bits(value: sympy.Expr) -> int:
-    return max(value.p.bit_length(), value.q.bit_length()) if value.is_Rational else 0
+    return height_bits(value) if value.is_Rational else 0

@@ -11,11 +11,14 @@ import sympy
 from flint import fmpz_mpoly_ctx
 from sympy.polys.rings import PolyElement, PolyRing
 
+from belief.arithmetic.growth import height_bits
 from belief.arithmetic.reading import ratio
+from belief.errors import NumberError, brief
 
 # Past these sizes, multiplying out costs more than polynomial arithmetic saves.
 MOST_TERMS = 5000
 MOST_DEGREE = 500
+MOST_BITS = 100_000
 MOST_EXTRA_DEGREE = 16
 
 
@@ -34,6 +37,9 @@ def over_one_denominator(
         return None
     ring = ring_of(symbols)
     parts = {value: [*map(ring.from_expr, value.as_numer_denom())] for value in distinct}
+    for value, (_, bottom) in parts.items():
+        if not bottom:
+            raise NumberError(f"{brief(value)} divides by zero, whatever its parameters are.")
     denominators = {bottom.monic() for _, bottom in parts.values()}
     most_degree = max(map(_degree, denominators)) + MOST_EXTRA_DEGREE
     common = ring.one
@@ -96,6 +102,10 @@ def _degree(polynomial: PolyElement) -> int:
     return max(map(sum, polynomial), default=0)
 
 
+def _height_bits(value: sympy.Expr) -> int:
+    return max(map(height_bits, value.atoms(sympy.Rational)), default=0)
+
+
 def _expanded_size(value: sympy.Expr) -> tuple[int, int] | None:
     """About how many terms `value` has multiplied out, and its degree; None if out of reach."""
     if value.is_Rational or value.is_Symbol:
@@ -109,6 +119,8 @@ def _expanded_size(value: sympy.Expr) -> tuple[int, int] | None:
     counts, degrees = zip(*sizes, strict=True)
     if is_power:
         power = abs(value.exp.p)
+        if counts[0] > 1 and power * _height_bits(value.base) > MOST_BITS:
+            return None
         terms, degree = math.comb(counts[0] + power - 1, power), degrees[0] * power
     elif value.is_Add:
         terms, degree = sum(counts), max(degrees)

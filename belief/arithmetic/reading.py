@@ -15,6 +15,7 @@ import sympy
 from flint import fmpq, fmpz
 
 from belief.arithmetic.floats import float_ratio
+from belief.arithmetic.growth import applied
 from belief.budget import Limit
 from belief.errors import InputError, InputTypeError, LabelError, LimitError, NumberError, brief
 
@@ -23,11 +24,11 @@ Exact: TypeAlias = int | fmpq | sympy.Expr
 """A number once read. It is a sympy expression only if it is not a rational number."""
 
 EXPONENT = Limit("decimal_exponent", 100_000, "digits")
-POWER_BITS = Limit("power_bits", 10**7, "bits")
 
 _LONG_BITS = 2000  # longer fractions go to FLINT, as Python's gcd is quadratic
 _LONG = 2**_LONG_BITS
-_DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eE]([-+]?\d{1,30}))?", re.ASCII)
+_DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([-+]?\d{1,30}))?", re.ASCII)
+_NOT_REAL = sympy.nan, sympy.zoo, sympy.oo, -sympy.oo, sympy.I, sympy.AccumBounds
 _FORMS = "Write a number as in 3, 0.25, 1e-3 or '1/3', and a parameter as a sympy Symbol."
 
 
@@ -128,24 +129,22 @@ def replace(expression: sympy.Expr, values: Mapping[sympy.Symbol, sympy.Expr]) -
     """`expression` with all of `values` put in at once; an undefined result is an error."""
     from belief.arithmetic.signs.constants import exact_rule  # late, as `signs` imports this file
 
-    given, values = dict(values), exact_rule(expression, values)
+    rule = exact_rule(expression, values)
+
+    def put(part: sympy.Basic) -> sympy.Basic:
+        if part in rule:
+            return rule[part]
+        parts = tuple(map(put, part.args))
+        return part if parts == part.args else applied(part.func, parts)
+
     try:
-        for part in sympy.postorder_traversal(expression):
-            if part.is_Pow:
-                check_power(part.base.xreplace(values), part.exp.xreplace(values))
-        return number(expression.xreplace(values))
+        return number(put(expression))
     except LimitError:
         raise
     except (ValueError, TypeError) as error:
-        raise NumberError(f"{brief(expression)} has no real value at {brief(given)}.") from error
-
-
-def check_power(base: sympy.Basic, exponent: sympy.Basic) -> None:
-    """Refuse a power that sympy would work out to a number too long to hold."""
-    if exponent.is_Rational:
-        factor = base.as_coeff_Mul(rational=True)[0]
-        bits = max(abs(factor.p), factor.q).bit_length() - 1
-        POWER_BITS.check(bits * abs(exponent.p) // exponent.q, "A power at these values")
+        raise NumberError(
+            f"{brief(expression)} has no real value at {brief(dict(values))}."
+        ) from error
 
 
 def exact_floats(expression: sympy.Basic) -> sympy.Basic:
@@ -189,17 +188,17 @@ def _read_decimal(text: str, whole_text: str) -> fmpq:
     match = _DECIMAL.fullmatch(text)
     if not match:
         raise NumberError(f"{brief(whole_text)} is not a finite number. {_FORMS}")
-    sign, before, after, exponent = match.groups("0")
+    sign, before, after, exponent = match.groups("")
     if len(exponent) > 1:
         EXPONENT.check(abs(int(exponent)), f"The number {brief(whole_text)}")
-    digits, shift = fmpz(before + after), int(exponent) - len(after)
+    digits, shift = fmpz(before + after), int(exponent or 0) - len(after)
     if sign == "-":
         digits = -digits
     return fmpq(digits * fmpz(10) ** shift) if shift >= 0 else fmpq(digits, fmpz(10) ** -shift)
 
 
 def _read_sympy_float(value: sympy.Float) -> fmpq:
-    is_double = value._prec == 53 and sympy.Float(float(value)) == value
+    is_double = sympy.Float(float(value)) == value  # equal ones have the same precision too
     return fmpq(*float_ratio(float(value))) if is_double else _read_text(str(value))
 
 
@@ -210,10 +209,23 @@ def _read_expression(value: sympy.Basic) -> Exact:
         value = exact_floats(value)
     if value.is_Rational:
         return to_fmpq(value)
-    infinite = value.has(sympy.nan, sympy.zoo, sympy.oo, -sympy.oo)
-    if infinite or value.has(sympy.I) or (value.is_number and value.is_extended_real is False):
+    if value.has(*_NOT_REAL) or (value.is_number and _is_not_real(value)):
         raise NumberError(f"{brief(value)} is not a finite real number.")
     return value
+
+
+def _is_not_real(constant: sympy.Expr) -> bool:
+    """sympy says no by a few digits, so its no counts only where nothing is proved."""
+    from belief.arithmetic.signs.constants import is_real  # late, as `signs` imports this file
+
+    try:
+        guess = constant.is_extended_real
+    except sympy.PrecisionExhausted:
+        guess = None
+    if guess:
+        return False
+    proved = is_real(constant)
+    return (guess if proved is None else proved) is False
 
 
 def to_fmpq(value: sympy.Rational) -> fmpq:

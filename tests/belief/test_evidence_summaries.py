@@ -294,7 +294,6 @@ M = mass("ab", a=0.5, ab=0.5)
         (lambda: belief.entropy(M, "shannon"), "kinds are"),
         (lambda: belief.entropy(M, "deng", base=1), "above 1"),
         (lambda: belief.entropy(M, "deng", base=2 + sympy.Rational(1, 10**200)), "short"),
-        (lambda: belief.entropy(M, "deng", base=1 + sympy.Rational(1, 2**62)), "1.001"),
         (lambda: belief.nonspecificity(mass("ab", _=0.5, a=0.5)), "normalize"),
         (lambda: belief.outer_approximation(M, 0), "1 or more"),
     ],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -24,6 +25,8 @@ SIGNS = {
     ">=": NONNEGATIVE,
 }
 _RELATIONS = {signs: relation for relation, signs in SIGNS.items()}
+_KINDS = {"integer", "noninteger", "even", "odd", "prime", "composite"}
+_KINDS |= {"rational", "irrational", "algebraic", "transcendental"}
 _LONG = 40  # sympy's And and Or take too long to tidy more arguments than this
 
 
@@ -143,8 +146,9 @@ def parse(condition: Boolean) -> Formula:
             return Claim(left, REAL) if signs & sign_bit(-right) else FALSE
         return Claim(difference(left, right), signs)
     plain = condition
-    if isinstance(condition, sympy.Contains) and hasattr(condition.args[1], "as_relational"):
-        plain = condition.args[1].as_relational(condition.args[0])
+    if isinstance(condition, sympy.Contains):
+        with suppress(AttributeError, NotImplementedError, ValueError):  # few sets are relations
+            plain = condition.args[1].as_relational(condition.args[0])
     elif isinstance(condition, sympy.Not) and isinstance(condition.args[0], sympy.Contains):
         plain = sympy.Not(to_boolean(parse(condition.args[0])))
     elif isinstance(condition, sympy.logic.boolalg.BooleanFunction):
@@ -165,10 +169,17 @@ def own_signs(symbol: sympy.Symbol) -> int:
     return sum(1 << place for place, answer in enumerate(allowed) if answer is not False)
 
 
+def declared_kinds(symbol: sympy.Symbol) -> dict[str, bool]:
+    """What a symbol declares beside its sign, such as `{"is_integer": True}`."""
+    return {f"is_{name}": fact for name, fact in symbol.assumptions0.items() if name in _KINDS}
+
+
 def rules_out(symbol: sympy.Symbol, value: sympy.Expr) -> bool:
-    """Whether a number is known to lack a property that the symbol declares."""
-    declared = symbol.assumptions0.items()
-    return any(getattr(value, f"is_{name}") == (not wanted) for name, wanted in declared)
+    """Whether a number is plainly not of the kind, or a rational not of the sign, of a symbol."""
+    # Asked for a sign, sympy trusts a few digits, or tests a long integer for being prime.
+    if value.is_Rational and not sign_bit(value.p) & own_signs(symbol):
+        return True
+    return any(getattr(value, name) == (not fact) for name, fact in declared_kinds(symbol).items())
 
 
 def related(left: sympy.Expr, signs: int, right: sympy.Expr) -> Boolean:

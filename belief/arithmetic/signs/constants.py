@@ -11,6 +11,7 @@ import flint
 import sympy
 from flint import arb
 
+from belief.arithmetic.growth import applied
 from belief.arithmetic.precision import working_precision
 from belief.arithmetic.reading import to_fmpq
 from belief.arithmetic.signs.claims import (
@@ -27,9 +28,11 @@ from belief.arithmetic.signs.claims import (
 from belief.arithmetic.signs.logarithms import split_logarithms
 from belief.arithmetic.signs.roots import defining_polynomial, real_balls
 from belief.budget import Limit
+from belief.errors import LimitError
 
 SIGN_BITS = Limit("sign_bits", 1 << 18, "bits of precision")
 _TRANSCENDENTAL_BITS = 1 << 12  # no precision can prove such a constant zero
+_ISOLATING_BITS = 1024
 _EXPANDED_TERMS = 1000
 
 Point = Mapping[sympy.Symbol, sympy.Expr]
@@ -40,7 +43,8 @@ _CONSTANTS = {
     sympy.EulerGamma: arb.const_euler,
     sympy.Catalan: arb.const_catalan,
 }
-_CASES = sympy.Piecewise, sympy.Max, sympy.Min, sympy.Abs, sympy.sign, sympy.floor, sympy.ceiling
+_ROUNDINGS = sympy.floor, sympy.ceiling, sympy.frac, sympy.Mod
+_CASES = sympy.Piecewise, sympy.Max, sympy.Min, sympy.Abs, sympy.sign, sympy.Heaviside, *_ROUNDINGS
 _NAMES = "exp log sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc gamma"
 _FUNCTIONS = {getattr(sympy, name): getattr(arb, name) for name in _NAMES.split()} | {
     sympy.loggamma: arb.lgamma,
@@ -105,6 +109,17 @@ def value_at(value: sympy.Expr, point: Point) -> sympy.Expr:
     return _applied(value.func, [value_at(part, point) for part in value.args])
 
 
+def is_real(constant: sympy.Expr) -> bool | None:
+    """Whether a constant is a real number; None if that is proved neither way."""
+    try:
+        value_at(constant, {})
+    except UndefinedError:
+        return False
+    except UnknownError:
+        return None
+    return True
+
+
 def exact_rule(expression: sympy.Basic, values: Point) -> dict[sympy.Basic, sympy.Expr]:
     """What `xreplace` needs to put in `values`, where sympy alone would go wrong.
 
@@ -116,6 +131,9 @@ def exact_rule(expression: sympy.Basic, values: Point) -> dict[sympy.Basic, symp
         if case.free_symbols <= numbers:
             with suppress(UnknownError, UndefinedError):
                 rule[case] = value_at(case, values)
+    for test in expression.atoms(sympy.Rel):
+        if test.free_symbols <= numbers and (holds := holds_at(parse(test), values)) is not None:
+            rule[test] = sympy.true if holds else sympy.false
     return {**values, **rule}
 
 
@@ -128,23 +146,28 @@ def _applied(function: type, parts: list[sympy.Expr]) -> sympy.Expr:
         return -first if constant_sign(first) == NEGATIVE else first
     if function is sympy.sign:
         return sympy.Integer(constant_sign(first).bit_length() - 2)
-    if function in (sympy.floor, sympy.ceiling) and not first.is_Rational:
+    if function is sympy.Heaviside:
+        return {NEGATIVE: sympy.S.Zero, ZERO: parts[1], POSITIVE: sympy.S.One}[constant_sign(first)]
+    if function in (sympy.floor, sympy.ceiling):
         return _floor(first) if function is sympy.floor else -_floor(-first)
+    if function in (sympy.frac, sympy.Mod):
+        step = parts[1] if function is sympy.Mod else sympy.S.One
+        if constant_sign(step) == ZERO:
+            raise UndefinedError
+        return first - step * _floor(first / step)
     if function is sympy.Pow and not (parts[1].is_Integer and parts[1] >= 0):
         base = constant_sign(first)
         if base == ZERO:
             parts = [sympy.S.Zero, sympy.Integer(constant_sign(parts[1]).bit_length() - 2)]
         elif base == NEGATIVE and not parts[1].is_Integer:
-            raise UndefinedError if parts[1].is_Rational else UnknownError
-    if function is sympy.Pow and first.is_Rational and parts[1].is_Rational:
-        size = max(abs(first.p), first.q).bit_length() - 1
-        if size * abs(parts[1].p) > 16 * SIGN_BITS.value * parts[1].q:
-            raise UnknownError
+            is_whole = constant_sign(parts[1] - _floor(parts[1])) == ZERO
+            raise UnknownError if is_whole else UndefinedError
     if function is sympy.log and constant_sign(first) != POSITIVE:
         raise UndefinedError
-    if function is sympy.Mod and constant_sign(parts[1]) == ZERO:
-        raise UndefinedError
-    result = function(*parts)
+    try:
+        result = applied(function, parts)
+    except LimitError:
+        raise UnknownError from None
     if result in (sympy.nan, sympy.zoo, sympy.oo, -sympy.oo):
         raise UndefinedError
     if function not in (sympy.Add, sympy.Mul, sympy.Pow) and not result.is_Rational:
@@ -153,8 +176,14 @@ def _applied(function: type, parts: list[sympy.Expr]) -> sympy.Expr:
 
 
 def _floor(value: sympy.Expr) -> sympy.Expr:
-    with working_precision(128):
-        nearest = (finite_ball(value).mid() + arb(0.5)).floor().unique_fmpz()
+    if value.is_Rational:
+        return sympy.Integer(value.p // value.q)
+    mantissa, exponent = finite_ball(value).abs_upper().man_exp()
+    bits = 128 + max(0, mantissa.bit_length() + int(exponent))
+    if bits > SIGN_BITS.value:
+        raise UnknownError
+    with working_precision(bits):
+        nearest = (finite_ball(value, bits).mid() + arb(0.5)).floor().unique_fmpz()
     if nearest is None or constant_sign(value - int(nearest) + 1) != POSITIVE:
         raise UnknownError
     if constant_sign(value - int(nearest) - 1) != NEGATIVE:
@@ -210,11 +239,14 @@ def _expanded_terms(value: sympy.Basic) -> int:
 
 def finite_ball(value: sympy.Expr, bits: int = 128) -> arb:
     """A ball around a constant that `value_at` gave. Raises `UnknownError`."""
-    with working_precision(bits):
-        ball = _ball(value)
-    if not ball.is_finite():
-        raise UnknownError
-    return ball
+    while True:
+        with working_precision(bits):
+            ball = _ball(value)
+        if ball.is_finite():
+            return ball
+        if bits >= _TRANSCENDENTAL_BITS:
+            raise UnknownError
+        bits *= 4  # the ball of a divisor or a radicand may only have been too wide
 
 
 def _ball(value: sympy.Expr) -> arb:
@@ -237,8 +269,16 @@ def _ball(value: sympy.Expr) -> arb:
 
 @lru_cache(maxsize=256)
 def _root_ball(root: sympy.CRootOf, bits: int) -> arb:
+    polynomial = defining_polynomial(root).numer()
+    if bits > _ISOLATING_BITS:
+        # An interval Newton step doubles the digits of one root; FLINT would refine all of them.
+        ball = _root_ball(root, bits // 2 + _ISOLATING_BITS // 4)
+        with working_precision(bits + _ISOLATING_BITS):
+            closer = ball.mid() - polynomial(ball.mid()) / polynomial.derivative()(ball)
+        if closer.rel_accuracy_bits() >= bits:
+            return closer
     with working_precision(bits):
-        return real_balls(defining_polynomial(root).numer())[root.index]
+        return real_balls(polynomial)[root.index]
 
 
 def _separation(value: sympy.Expr) -> int | None:

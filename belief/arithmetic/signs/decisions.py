@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -25,8 +25,8 @@ from belief.arithmetic.signs.claims import (
     to_boolean,
 )
 from belief.arithmetic.signs.constants import Point
-from belief.arithmetic.signs.groups import Group, split
-from belief.budget import LIMITS
+from belief.arithmetic.signs.groups import Group, restricted, split
+from belief.budget import changed_limits
 from belief.errors import InputError, brief
 
 
@@ -155,7 +155,7 @@ def _decide(question: Formula, assume: Boolean, symbols: Iterable[sympy.Symbol])
         region = groups[1].region(sympy.false if never else conditions[1])
         if not never and (conditions[0] is not sympy.true or valid[0][0] is None):
             constant = joined(sympy.And, [conditions[0], *map(to_boolean, groups[0].assumed)])
-            region = sympy.ConditionSet(groups[1].symbols[0], constant, region)
+            region = restricted(groups[1].symbols[0], constant, region)
     undecided = holds is None and (example is None or counterexample is None)
     return Decision(holds, condition, region, counterexample, example, undecided)
 
@@ -175,30 +175,17 @@ def entails(assume: Boolean, condition: Boolean) -> bool:
 def proves(assume: Boolean, question: Formula) -> bool:
     """`entails` for a formula."""
     # What could not be proved under one set of limits may be proved under another.
-    limits = tuple(LIMITS[name].value for name in _LIMIT_NAMES)
-    return question == TRUE or _proves(assume, question, limits)
-
-
-_LIMIT_NAMES = (
-    "sign_bits",
-    "sign_degree",
-    "sign_steps",
-    "sign_terms",
-    "radical_degree",
-    "root_degree",
-    "smt_steps",
-    "smt_seconds",
-)
+    return question == TRUE or _proves(assume, question, changed_limits())
 
 
 @lru_cache(maxsize=1 << 14)
-def _proves(assume: Boolean, question: Formula, limits: tuple[float, ...]) -> bool:
+def _proves(assume: Boolean, question: Formula, limits: Hashable) -> bool:
     groups = split(parse(assume), question)
     return all(group.always() for group in groups if group.parts) or _contradictory(assume, limits)
 
 
 @lru_cache(maxsize=256)
-def _contradictory(assume: Boolean, limits: tuple[float, ...]) -> bool:
+def _contradictory(assume: Boolean, limits: Hashable) -> bool:
     return is_empty(split(parse(assume), TRUE))
 
 

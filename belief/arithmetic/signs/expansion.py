@@ -5,12 +5,14 @@ from __future__ import annotations
 import math
 import operator
 from collections import Counter
+from collections.abc import Hashable
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
 import sympy
 
-from belief.budget import Limit
+from belief.arithmetic.growth import can_hold, height_bits
+from belief.budget import Limit, changed_limits
 
 SIGN_TERMS = Limit("sign_terms", 20_000, "terms of an expanded polynomial")
 LARGEST_POWER = 200  # a higher power or root is not worth expanding
@@ -22,18 +24,21 @@ class _Size(NamedTuple):
 
     terms: int
     degree: int
+    bits: int = 0  # of a coefficient, roughly
 
     def times(self, other: _Size) -> _Size:
-        return _Size(self.terms * other.terms, self.degree + other.degree)
+        return _Size(self.terms * other.terms, self.degree + other.degree, self.bits + other.bits)
 
     def plus(self, other: _Size) -> _Size:
-        return _Size(self.terms + other.terms, max(self.degree, other.degree))
+        degree, bits = max(self.degree, other.degree), max(self.bits, other.bits)
+        return _Size(self.terms + other.terms, degree, bits)
 
     def power(self, exponent: int) -> _Size:
-        return _Size(math.comb(self.terms + exponent - 1, exponent), self.degree * exponent)
+        terms = math.comb(self.terms + exponent - 1, exponent)
+        return _Size(terms, self.degree * exponent, self.bits * exponent)
 
     def within(self, variables: int) -> _Size:
-        return _Size(min(self.terms, math.comb(self.degree + variables, variables)), self.degree)
+        return self._replace(terms=min(self.terms, math.comb(self.degree + variables, variables)))
 
 
 _CONSTANT = _Size(1, 0)
@@ -52,19 +57,19 @@ def is_expanded(value: sympy.Expr) -> bool:
 
     Any other value is one unknown of its own, in the values that it is part of.
     """
-    return _expansion(value, SIGN_TERMS.value) is not None
+    return _expansion(value, changed_limits()) is not None
 
 
 @lru_cache(maxsize=1 << 14)
-def _expansion(value: sympy.Expr, most_terms: float) -> _Expansion | None:
+def _expansion(value: sympy.Expr, limits: Hashable) -> _Expansion | None:
     if value.is_Rational:
-        return _Expansion(_CONSTANT, Counter(), frozenset())
+        return _Expansion(_Size(1, 0, height_bits(value)), Counter(), frozenset())
     if value.is_Symbol:
         return _unknown(value)
     is_power = value.is_Pow and value.exp.is_Integer and abs(value.exp.p) <= LARGEST_POWER
     if not (is_power or value.is_Add or value.is_Mul):
         return None
-    parts = [_expansion(part, most_terms) or _unknown(part) for part in value.args]
+    parts = [_expansion(part, limits) or _unknown(part) for part in value.args]
     if is_power:
         (above, below, _), exponent = parts[0], value.exp.p
         if exponent < 0:
@@ -82,8 +87,9 @@ def _expansion(value: sympy.Expr, most_terms: float) -> _Expansion | None:
         )
     variables = frozenset().union(*(part.variables for part in parts))
     sizes = [size.within(len(variables)) for size in (above, _product(below))]
-    if any(size.terms > most_terms or size.degree > _LARGEST_DEGREE for size in sizes):
-        return None
+    for terms, degree, bits in sizes:
+        if terms > SIGN_TERMS.value or degree > _LARGEST_DEGREE or not can_hold(terms, bits):
+            return None
     return _Expansion(sizes[0], below, variables)
 
 

@@ -129,7 +129,7 @@ class Group:
         if symbol.is_rational and not symbol.is_integer:
             values = sympy.Intersection(values, sympy.S.Rationals, evaluate=False)
         condition = joined(sympy.And, [condition, *_special_assumptions(symbol)])
-        return values if condition is sympy.true else sympy.ConditionSet(symbol, condition, values)
+        return restricted(symbol, condition, values)
 
     def _point_in(self, region: Region) -> Point | None:
         if not region:
@@ -143,6 +143,14 @@ class Group:
                 if inside and admits(symbol, value := to_number(point)):
                     return {symbol: value}
         raise UnknownError
+
+
+def restricted(symbol: sympy.Symbol, condition: Boolean, values: sympy.Set) -> sympy.Set:
+    """The values that meet a condition which is still open."""
+    if isinstance(values, sympy.FiniteSet) and condition not in (sympy.true, sympy.false):
+        # `ConditionSet` itself would try each by a few digits, and raise where a side is not real.
+        return sympy.Basic.__new__(sympy.ConditionSet, symbol, condition, values)
+    return sympy.ConditionSet(symbol, condition, values)
 
 
 _SHIFTS = [fmpq(way * n, d) for d in (1, 2) for n in range(1, 40) for way in (1, -1)]

@@ -167,7 +167,9 @@ def to_set(region: Region, step: int = 0, offset: int = 0) -> sympy.Set:
         if low == high:
             points.append(first)
         elif not step:
-            parts.append(sympy.Interval(first, last, bool(low_side), not high_side))
+            # `Interval` itself would compare the ends by a few digits, and might come out empty.
+            are_open = map(sympy.sympify, (bool(low_side), not high_side))
+            parts.append(sympy.Basic.__new__(sympy.Interval, first, last, *are_open))
         elif isinstance(low, Infinity) and isinstance(high, Infinity):
             halves = (
                 sympy.Range(offset, sympy.oo, step),

@@ -86,6 +86,8 @@ def solve_irrational(claim: Claim, symbol: sympy.Symbol, within: Region) -> Regi
         points = sorted([fmpq(0), *found])  # where a term 0^x jumps
         everywhere = holds_at(Claim(claim.value, REAL), {symbol: sympy.S.NegativeOne})
         zeros = [point for point in found if everywhere or point > 0]
+    elif all(low == high for (low, _), (high, _) in within):
+        points = [point for (point, _), _ in within]
     else:
         points = sorted(critical_points(claim.value, symbol))
     kept = []

@@ -10,6 +10,7 @@ from typing import Any
 import sympy
 from flint import fmpq_poly
 
+from belief.arithmetic.growth import can_hold
 from belief.arithmetic.reading import to_fmpq
 from belief.arithmetic.signs.claims import (
     NEGATIVE,
@@ -170,7 +171,10 @@ def _product(first: Pieces, second: Pieces) -> Pieces:
 def _power(base: Pieces, exponent: int) -> Pieces:
     pieces: Pieces = []
     for low, high, ratio in base:
-        if abs(exponent) * max(ratio.above.degree(), ratio.below.degree()) > SIGN_DEGREE.value:
+        parts = ratio.above, ratio.below
+        degree = abs(exponent) * max(part.degree() for part in parts)
+        height = max(max(p.numer().height_bits(), p.denom().bit_length()) for p in parts)
+        if degree > SIGN_DEGREE.value or not can_hold(degree + 1, abs(exponent) * (height - 1)):
             raise UnknownError
         defined = [(low, high)] if exponent >= 0 else ratio.where(NONZERO, [(low, high)])
         pieces += _on(defined, ratio**exponent)

@@ -11,6 +11,8 @@ import flint
 import sympy
 from flint import fmpq, fmpq_poly, fmpz_poly
 
+from belief.arithmetic.floats import simplest_fraction
+from belief.arithmetic.growth import ROOT_BITS, power
 from belief.arithmetic.reading import to_fmpq, to_sympy
 from belief.arithmetic.signs.claims import UnknownError
 from belief.budget import Limit
@@ -102,7 +104,7 @@ class Root(Irrational):
             width = sympy.sqrt(middle[0] ** 2 - 4 * lead * last) / abs(2 * lead)
             return sympy.Rational(-middle[0], 2 * lead) + (width if self.index else -width)
         if not any(middle):
-            size = sympy.root(abs(sympy.Rational(last, lead)), len(middle) + 1)
+            size = power(abs(sympy.Rational(last, lead)), sympy.Rational(1, len(middle) + 1))
             return size if self > 0 else -size
         return root_of(sympy.Poly(coefficients, _VARIABLE), self.index)
 
@@ -137,11 +139,19 @@ def real_roots(polynomial: fmpq_poly) -> list[tuple[Any, int]]:
     for factor, multiplicity in polynomial.numer().factor()[1]:
         if factor.degree() == 1:
             found.append((fmpq(-factor[0], factor[1]), multiplicity))
-        elif factor.degree() > ROOT_DEGREE.value:
+        elif factor.degree() > ROOT_DEGREE.value or _radicand_bits(factor) > ROOT_BITS.value:
             raise UnknownError
         else:
             found += [(root, multiplicity) for root in _irrational_roots(tuple(factor.coeffs()))]
     return sorted(found)
+
+
+def _radicand_bits(polynomial: fmpz_poly) -> int:
+    """The length of what `Root.number` would put under a root sign."""
+    last, *middle, lead = polynomial.coeffs()
+    if len(middle) == 1:
+        return (middle[0] ** 2 - 4 * lead * last).bit_length()
+    return 0 if any(middle) else polynomial.height_bits()
 
 
 @lru_cache(maxsize=1024)
@@ -177,36 +187,23 @@ def defining_polynomial(root: sympy.CRootOf) -> fmpq_poly:
 
 
 def simplest_between(low: Any, high: Any) -> fmpq:
-    """The rational with the least denominator, then the least size, strictly between two points."""
+    """The rational with the least denominator, then the least size, strictly between two points.
+
+    If an end is irrational, one that is nearer to it than its enclosure tells may be passed over.
+    """
+    outer = _simplest(enclosure(low)[0], enclosure(high)[1])
+    if low < outer < high:
+        return outer
+    while not enclosure(low)[1] < enclosure(high)[0]:
+        for end in (low, high):
+            if isinstance(end, Irrational):
+                end.refine()
+    return _simplest(enclosure(low)[1], enclosure(high)[0])
+
+
+def _simplest(low: Any, high: Any) -> fmpq:
     if low < 0 < high:
         return fmpq(0)
-    flip = -1 if high <= 0 else 1
-    near, far = (high, low) if flip < 0 else (low, high)
-
-    def short(p: int, q: int) -> bool:
-        return bool(near <= fmpq(-p, q) if flip < 0 else near >= fmpq(p, q))
-
-    def past(p: int, q: int) -> bool:
-        return bool(far >= fmpq(-p, q) if flip < 0 else far <= fmpq(p, q))
-
-    # Walk down the Stern-Brocot tree, a run of steps in one direction at a time.
-    a, b, c, d = 0, 1, 1, 0
-    while True:
-        if short(a + c, b + d):
-            a, b = _farthest(short, a, b, c, d)
-        elif past(a + c, b + d):
-            c, d = _farthest(past, c, d, a, b)
-        else:
-            return fmpq(flip * (a + c), b + d)
-
-
-def _farthest(holds: Any, p: int, q: int, dp: int, dq: int) -> tuple[int, int]:
-    """The last of the fractions (p + k dp)/(q + k dq) that `holds`, given that k = 1 does."""
-    stride = 1
-    while holds(p + 2 * stride * dp, q + 2 * stride * dq):
-        stride *= 2
-    while stride:
-        if holds(p + stride * dp, q + stride * dq):
-            p, q = p + stride * dp, q + stride * dq
-        stride //= 2
-    return p, q
+    flip, near, far = (-1, high, low) if high <= 0 else (1, low, high)
+    upper = (1, 0) if isinstance(far, Infinity) else (abs(far.p), far.q)
+    return flip * fmpq(*simplest_fraction(abs(near.p), near.q, *upper))

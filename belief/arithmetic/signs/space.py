@@ -48,9 +48,9 @@ _DENOMINATORS = (1, 2, 3, 4, 5, 6, 8, 10, 20, 100, 1000, 10**6)
 @lru_cache(maxsize=1024)
 def admits(symbol: sympy.Symbol, value: sympy.Expr) -> bool:
     """Whether a real number is known to have the properties that the symbol declares."""
-    return all(
-        getattr(value, f"is_{name}") == wanted for name, wanted in symbol.assumptions0.items()
-    )
+    if not holds_at(Claim(symbol, claims.own_signs(symbol)), {symbol: value}):
+        return False
+    return all(getattr(value, name) == fact for name, fact in claims.declared_kinds(symbol).items())
 
 
 class Space:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import lru_cache
 
 import numpy as np
 import sympy
 from sympy.logic.boolalg import Boolean
 
-from belief.arithmetic.reading import check_power, exact_floats
+from belief.arithmetic.growth import applied, check_power
+from belief.arithmetic.reading import exact_floats
 from belief.arithmetic.signs.claims import (
     FALSE,
     REAL,
@@ -32,6 +33,7 @@ from belief.arithmetic.signs.claims import (
 from belief.arithmetic.signs.constants import holds_at
 from belief.arithmetic.signs.decisions import all_related, decide, is_empty, no_value_error
 from belief.arithmetic.signs.groups import split
+from belief.budget import changed_limits
 from belief.errors import InputError, InputTypeError, brief
 
 
@@ -105,11 +107,11 @@ def conjoin(*validities: Boolean) -> Boolean:
     (x >= -2) & (x <= 1)
     """
     distinct = tuple(dict.fromkeys(v for v in validities if v is not sympy.true))
-    return _conjoined(distinct) if distinct else sympy.true
+    return _conjoined(distinct, changed_limits()) if distinct else sympy.true
 
 
 @lru_cache(maxsize=1024)
-def _conjoined(validities: tuple[Boolean, ...]) -> Boolean:
+def _conjoined(validities: tuple[Boolean, ...], limits: Hashable) -> Boolean:
     result = _shortened(every(map(parse, validities)))
     if result is sympy.false:
         raise no_value_error(validities, (s for v in validities for s in v.free_symbols))
@@ -184,7 +186,7 @@ def _inserted(value: sympy.Basic, values: Mapping[sympy.Symbol, sympy.Expr]) -> 
         parts = [_inserted(part, values) for part in value.args]
         if value.is_Pow:
             check_power(*parts)
-        if all(part.is_Rational for part in parts) and (number := value.func(*parts)).is_Rational:
+        if all(p.is_Rational for p in parts) and (number := applied(value.func, parts)).is_Rational:
             return number
         return value.func(*parts, evaluate=False)
     return value.subs(values, simultaneous=True)
