@@ -40,6 +40,10 @@ def cloud():
     return credal.CredalSet.from_vertices(range(10), counts / 1000)
 
 
+def wide():
+    return credal.CredalSet.from_intervals(range(30_000))
+
+
 def coins(count):
     return dict.fromkeys(range(count), credal.CredalSet.from_intervals(["h", "t"], [0.3, 0.3]))
 
@@ -84,6 +88,8 @@ CALLS = {  # each with the size that its refusal must give, where that is plain 
     "an outer approximation": ("60 labels", lambda: credal.outer_belief(box())),
     "a strong product": ("", lambda: credal.strong_product(coins(40))),
     "an independent product": ("", lambda: credal.independent_natural_extension(coins(15))),
+    "a marginal extension": ("", lambda: credal.marginal_extension(wide(), [wide()] * 30_000)),
+    "pairs of acts": ("90,000,000,000", lambda: credal.maximal(box(), [UNIFORM] * 300_000)),
     "extreme capacities": ("", lambda: credal.extreme_capacities(12)),
     "the arity of a conjecture": ("", lambda: credal.find_counterexample(bool, arity=MANY)),
     "the sizes of a search": ("", lambda: credal.find_counterexample(bool, sizes=range(2, MANY))),
