@@ -20,9 +20,8 @@ from credal.bets import Improvement, LosingBet, Stake, SureLossError
 from credal.polyhedra import Infeasible, LinearProgram, Optimal, ParametricProgram, Polyhedron
 from credal.polyhedra.integers import narrowed, over_one_denominator
 from credal.polyhedra.program import Repeatable
+from credal.polyhedra.terms import nearby_rationals
 from credal.vertices import from_integers, integers
-
-NEAR_DIGITS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,10 +189,11 @@ def loss_everywhere(stated: Assessments) -> SureLossError:
         return SureLossError(message)
     exact = stated.bounds.subs(point)
     # Nearby rationals only propose the stakes; the loss is then computed exactly.
-    near = [b if b.is_Rational else sympy.Rational(b.evalf(NEAR_DIGITS)) for b in exact.values()]
-    amounts = System(stated.with_bounds(ScaledArray.of(near), sympy.true)).layers(0).amounts
-    if amounts:
-        bet = replace(System(stated.with_bounds(exact, sympy.true)).losing_bet(amounts), at=point)
-        if signs.sign(bet.loss) == 1:
-            return SureLossError(f"{message} {bet}", bet)
+    for near in nearby_rationals(exact.values()):
+        amounts = System(stated.with_bounds(ScaledArray.of(near), sympy.true)).layers(0).amounts
+        if amounts:
+            bet = System(stated.with_bounds(exact, sympy.true)).losing_bet(amounts)
+            if signs.sign(bet.loss) == 1:
+                bet = replace(bet, at=point)
+                return SureLossError(f"{message} {bet}", bet)
     return SureLossError(message)

@@ -15,6 +15,7 @@ import sympy
 from flint import fmpq
 
 from belief.arithmetic import signs
+from belief.arithmetic.approximate import approximate
 from belief.arithmetic.reading import replace, to_sympy
 from belief.arithmetic.scaled import ScaledArray
 from belief.progress import progress
@@ -24,10 +25,11 @@ from credal.coherence import search
 from credal.polyhedra.integers import over_one_denominator, primitive
 from credal.polyhedra.parametric import PROGRAMS
 from credal.polyhedra.terms import REMEDY, Region, Terms
-from credal.system import NEAR_DIGITS, System
+from credal.system import System
 from credal.vertices import Vertices
 
 Amounts = dict[int, fmpq]
+NEAR_DIGITS = 60
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -139,9 +141,10 @@ class Cuts:
         """A tiny simplex around the irrational constants, so that they add few corners."""
         scale, forms = 10 ** (NEAR_DIGITS // 2), []
         for place, term in enumerate(self.terms.terms):
-            if place and term.is_number:
+            near = approximate(term, NEAR_DIGITS) if place and term.is_number else None
+            if near is not None:
                 forms.append(np.zeros(len(self.terms.terms), dtype=object))
-                forms[-1][[0, place]] = 1 - int((term * scale).evalf(NEAR_DIGITS).floor()), scale
+                forms[-1][[0, place]] = 1 - int((near * scale).floor()), scale
         if forms:
             forms.append(-np.sum(forms, axis=0))
             forms[-1][0] += 3 * len(forms)

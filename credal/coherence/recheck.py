@@ -103,7 +103,7 @@ def _corner_gaps(
     if terms[0] != 1 or len(table) != len(book.bets):
         return None
     for bet, row in zip(book.bets, table, strict=True):
-        if sympy.expand_mul(_dot(row, terms) - bet.price) != 0:
+        if _dot(row, terms) != sympy.expand_mul(bet.price):
             return None
         if bet.on != book.frame.full and (coherent or any(row[1:])):
             return None  # the property need not be convex in such a bound

@@ -9,11 +9,12 @@ import numpy as np
 import sympy
 from flint import arb, fmpq
 
+from belief.arithmetic.approximate import as_float
 from belief.arithmetic.irrational import in_base, log_sum, read_base
 from belief.arithmetic.precision import working_precision
 from belief.arithmetic.reading import Number, to_sympy
 from belief.arithmetic.scaled import ScaledArray
-from belief.display import Displayed
+from belief.display import Displayed, short
 from belief.frame import Label
 from belief.model import Model
 from credal.credal_set import core
@@ -40,11 +41,12 @@ class Entropy(Displayed):
     error: sympy.Expr = sympy.S.Zero
 
     def __float__(self) -> float:
-        return float(self.value)
+        return as_float(self.value)
 
     def __repr__(self) -> str:
         within = f"within {self.error.evalf(2)}" if self.error else "exact"
-        return f"Entropy({float(self):.6f} in base {self.base}, {within})"
+        shown = short(self.value) if self.value.free_symbols else f"{float(self):.6f}"
+        return f"Entropy({shown} in base {self.base}, {within})"
 
 
 def upper_entropy(model: Model, *, base: Number = 2) -> Entropy:

@@ -88,7 +88,7 @@ def _varying(rows: Array, flat: Array) -> tuple[Array, Array, int]:
     pivots = [row.nonzero()[0][0] for row in echelon]
     moving[pivots] = np.count_nonzero(echelon, axis=1) > 1
     rest = cross(int(scale) or 1, rows, 1, product(rows[:, pivots], echelon))
-    return rest.astype(bool).any(axis=1), moving, rank
+    return np.count_nonzero(rest, axis=1) > 0, moving, rank
 
 
 def dimension(polyhedron: Polyhedron) -> int:

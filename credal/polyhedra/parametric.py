@@ -21,11 +21,10 @@ from credal.polyhedra.certificates import Infeasible, Optimal, Unbounded
 from credal.polyhedra.integers import Array, over_one_denominator, primitive, product
 from credal.polyhedra.polyhedron import Polyhedron
 from credal.polyhedra.program import LinearProgram
-from credal.polyhedra.terms import REMEDY, Region, Terms, expression
+from credal.polyhedra.terms import REMEDY, Region, Terms, expression, nearby_rationals
 
 PROGRAMS = Limit("parametric_programs", 2000, "linear programs", "credal")
 _JOB = "An answer for all values of the symbols"
-_DIGITS = 30, 120, 480
 
 
 class ParametricProgram:
@@ -217,11 +216,8 @@ class _Family:
         """Without symbols: solve at rationals near the terms, and prove that the answer carries."""
         if not all(term.is_number for term in self.terms.terms):
             return None
-        for digits in _DIGITS:
-            near = [term.evalf(digits) for term in self.terms.terms]
-            if not all(number.is_Float for number in near):
-                break
-            value, forms = self.piece(_integers(map(sympy.Rational, near)))
+        for near in nearby_rationals(self.terms.terms):
+            value, forms = self.piece(_integers(near))
             wanted = (1,) if value.is_infinite else (0, 1)
             if value is -sympy.oo:
                 break

@@ -6,13 +6,16 @@ as independent numbers: what holds for all their values holds for those that the
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import sympy
+from flint import fmpq
 from sympy.logic.boolalg import Boolean
 
 from belief.arithmetic import signs
+from belief.arithmetic.approximate import approximate
+from belief.arithmetic.reading import to_fmpq
 from belief.errors import InputTypeError, brief
 from credal.polyhedra.cones import extreme_rays
 from credal.polyhedra.integers import Array, over_one_denominator, product
@@ -20,6 +23,7 @@ from credal.polyhedra.polyhedron import Polyhedron
 from credal.polyhedra.redundancy import essential_rows
 
 REMEDY = "Give some of the symbols values, or narrow their range with `assume`."
+_DIGITS = 30, 120, 480, 1920
 
 
 def expression(value: object) -> sympy.Expr:
@@ -30,6 +34,15 @@ def expression(value: object) -> sympy.Expr:
     if not isinstance(value, sympy.Expr) or value.has(*inexact):
         raise InputTypeError(f"Give an exact real number or sympy expression, not {brief(value)}.")
     return value
+
+
+def nearby_rationals(constants: Sequence[sympy.Expr]) -> Iterator[list[fmpq]]:
+    """Ever closer rationals for some constants, as long as all can be written out."""
+    for digits in _DIGITS:
+        near = [to_fmpq(c) if c.is_Rational else approximate(c, digits) for c in constants]
+        if any(value is None for value in near):
+            return
+        yield near
 
 
 class Terms:

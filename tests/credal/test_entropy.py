@@ -124,3 +124,15 @@ def test_the_most_even_point_of_a_mixture(size, effort):
         for level in set(point.values()):
             above = [label for label in point if point[label] >= level]
             assert model.lower_probability(above) == sum(point[label] for label in above)
+
+
+def test_a_tiny_entropy_keeps_its_digits():
+    tiny = Fraction(1, 10**200)  # the entropy is tiny (1 - log tiny) nats, to first order
+    found = credal.lower_entropy(belief.precise([tiny, 1 - tiny]), base=sympy.E)
+    assert float(found) * 1e200 == pytest.approx(1 + 200 * math.log(10))
+
+
+def test_the_base_may_hold_a_symbol():
+    base = 2 + sympy.Symbol("x", positive=True)
+    found = credal.upper_entropy(belief.vacuous(range(3)), base=base)
+    assert repr(found) == "Entropy(log(3)/log(x + 2) in base x + 2, exact)"

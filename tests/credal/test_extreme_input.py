@@ -127,3 +127,36 @@ def test_dilation_is_rechecked_by_exact_signs():
         model = CredalSet.from_vertices(range(4), [point])  # one distribution never dilates
         verdict = credal.check_dilation(model, [0, 2], cells, strict=strict)
         assert verdict.holds is False and verdict.verify()
+
+
+NEAR_ZERO = sympy.log(1 + Rational(1, 10**200))  # sympy's evalf gives 0
+
+
+@pytest.mark.parametrize("tiny", [GAP, NEAR_ZERO, sympy.exp(-(10**12))])
+def test_a_tiny_irrational_bound(tiny):
+    model = CredalSet(ABC, [expectation([0, 1, 2], lower=tiny)])
+    assert model.lower_probability(["b", "c"]) == tiny / 2
+
+
+@pytest.mark.parametrize("vast", [1 / NEAR_ZERO, sympy.exp(10**12)])
+def test_a_vast_irrational_bound(vast):
+    with pytest.raises(credal.SureLossError):
+        CredalSet(ABC, [expectation([0, 1, 2], lower=vast)])
+    slack = credal.check_coherent(Assessments(ABC, [expectation([0, 1, 2], upper=vast)]))
+    assert slack.holds is False and slack.witness.implied == 2 and slack.verify()
+
+
+@pytest.mark.parametrize("tiny", [GAP, NEAR_ZERO])
+def test_a_tiny_irrational_loss_comes_with_its_bet(tiny):
+    with pytest.raises(credal.SureLossError) as raised:
+        CredalSet(ABC, [expectation([0, 1, 2], lower=2 + tiny)])
+    assert raised.value.witness.loss == tiny
+
+
+def test_a_bound_is_rechecked_however_it_was_written():
+    x = sympy.Symbol("x", positive=True)
+    half = Rational(1, 2)
+    one = 2 * ((x * half + half) / (x + 1))  # multiplying out does not show that this is 1
+    rules = [probability("a", lower=one), probability("b", lower=sympy.sqrt(x) - 1)]
+    verdict = credal.check_avoids_sure_loss(Assessments(ABC, rules))
+    assert verdict.region == sympy.Interval.Lopen(0, 1) and verdict.verify()
