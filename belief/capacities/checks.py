@@ -17,6 +17,7 @@ from belief.arithmetic.reading import read_whole
 from belief.capacities import inequalities, sparse
 from belief.capacities.search import Property, judge
 from belief.capacities.witnesses import Law
+from belief.display import short
 from belief.model import Model, as_model
 from belief.set_function import SetFunction
 from belief.verdict import Verdict
@@ -147,7 +148,7 @@ def check_k_additive(subject: SetFunction | Model, k: int, *, assume: Any = None
     """
     k = read_whole(k, "k", 1)
     on_masses = partial(sparse.k_additive, k=k)
-    wanted = Property(f"at most {k}-additive", inequalities.k_additive, on_masses, (k,))
+    wanted = Property(f"at most {short(k)}-additive", inequalities.k_additive, on_masses, (k,))
     return judge(wanted, subject, assume)
 
 
@@ -194,4 +195,4 @@ def _read_order(k: Any, subject: SetFunction | Model) -> tuple[str, int]:
         frame = (subject if isinstance(subject, SetFunction) else as_model(subject)).frame
         return "∞", max(len(frame), 2)
     k = read_whole(k, "k", 1)
-    return str(k), k
+    return short(k), k

@@ -159,7 +159,9 @@ class OnMasses:
         for mask, mass in self.masses.items():
             by_size[mask.bit_count()].append(mass)
         for size, masses in by_size.items():
-            masses += [0] * (len(masses) < math.comb(self.size, size))
+            # Past 64 the count is beyond any list already, and slow to work out.
+            events = math.comb(self.size, min(size, self.size - size, 64))
+            masses += [0] * (len(masses) < events)
             yield from _zero(_array([a - b for a, b in pairwise(masses)]))
 
     def necessity(self) -> Gaps:

@@ -6,28 +6,32 @@ mass function. It and every parameter may hold symbols.
 
 from __future__ import annotations
 
-import cmath
+import math
+from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import numpy as np
 import sympy
+from flint import fmpq_poly
 
 from belief.arithmetic import signs
-from belief.arithmetic.floats import LARGEST_GUESSED_DENOMINATOR, is_short
-from belief.arithmetic.reading import Number, exact_floats, number, read_number, replace
+from belief.arithmetic.reading import Number, number, read_number, to_fmpq
 from belief.arithmetic.scaled import Kind, ScaledArray, concatenate, value_of
-from belief.arithmetic.signs.constants import exact_rule
+from belief.arithmetic.signs.claims import UnknownError
+from belief.arithmetic.signs.roots import Root, real_roots, to_number
+from belief.budget import Limit
+from belief.capacities.formulas import ExactFunction
 from belief.capacity import Capacity
-from belief.errors import InputError, InputTypeError, NumberError, brief
+from belief.errors import InputError, InputTypeError, LimitError, brief
 from belief.evidence.sources import read_by_label, read_probabilities, read_proportions
 from belief.frame import Frame, FrameLike, Gamble
 from belief.masks import check_table
 from belief.progress import progress
-from belief.set_function import called
 from belief.transforms import additive_table
+
+LAMBDA_TERMS = Limit("lambda_terms", 5_000_000, "terms")
+SHORT_INTEGER = 1 << 256  # past this, it pays to hold each distinct value once
 
 
 def pari_mutuel(
@@ -82,7 +86,8 @@ def constant_odds_ratio(
     """
     frame, table, validity = _probability_table(distribution, frame, assume)
     shift, validity = _bounded(delta, "delta", validity)
-    validity = signs.require(validity, [1 - shift], ">", f"delta must be below 1, unlike {shift}.")
+    too_large = f"delta must be below 1, unlike {brief(shift)}."
+    validity = signs.require(validity, [1 - shift], ">", too_large)
     # The same formula is several times quicker on FLINT's fractions than on sympy's.
     read: Any = read_number if table.is_rational and shift.is_Rational else sympy.sympify
     cut = read(shift)
@@ -99,9 +104,10 @@ def distortion(
 ) -> Capacity:
     """The capacity `function(P(A))`, valid where that is normalised and monotone.
 
-    `function` gets each distinct probability as a sympy number or expression, and may return
-    symbols. Floats in its formula mean their decimals, so `p**0.5` is the exact square root. A
-    rounded result, such as those of `math`, is refused. It costs 2^K steps.
+    `function` gets each distinct probability as an exact number, which sympy's functions take, or
+    as an expression; it may return symbols. Floats in its formula mean their decimals, so `p**0.5`
+    is the exact square root and `p > 0.3` is false at 3/10. A float that it returns is read as by
+    `number`, and refused if it is visibly rounded, as most of `math`'s are. It costs 2^K steps.
 
     >>> from sympy import Symbol
     >>> from belief import check_2_monotone, distortion
@@ -113,51 +119,8 @@ def distortion(
     if not callable(function):
         raise InputTypeError(f"The distortion must be a function of p, not {brief(function)}.")
     frame, table, validity = _probability_table(distribution, frame, assume)
-    values = _mapped(table, partial(_distorted, function))
+    values = _mapped(table, ExactFunction(function))
     return Capacity.from_array(frame, values, order="binary", assume=validity)
-
-
-def _distorted(function: Callable[[sympy.Expr], Number], p: sympy.Expr) -> sympy.Expr:
-    """`function(p)`, without the rounding that sympy does where a float meets a fraction."""
-    value = called(function, p)
-    try:
-        if isinstance(value, sympy.Expr) and value.has(sympy.Float):
-            return _unrounded(function, p, value)
-        exact = number(value)
-        is_guessed = isinstance(value, float | np.floating) and not is_short(float(value))
-        if is_guessed and exact.q > LARGEST_GUESSED_DENOMINATOR:
-            raise NumberError(
-                f"Its value {value} is rounded. Use sympy's functions, not those of math or numpy, "
-                "or return `belief.number(value)` to take the decimals as exact."
-            )
-        return exact
-    except NumberError as error:
-        raise NumberError(f"The distortion fails at p = {brief(p)}. {error}") from None
-
-
-def _unrounded(function: Callable[..., Any], p: sympy.Expr, rounded: sympy.Expr) -> sympy.Expr:
-    """The value of the function's formula, in which the floats are still as they were written."""
-    unknown = sympy.Dummy("p", nonnegative=True)
-    with suppress(TypeError, ValueError):  # a function that compares p has no one formula
-        formula = sympy.sympify(function(unknown), strict=True)
-        exact = replace(exact_floats(formula), {unknown: p})
-        # Nor has one that tests p for equality, which raises nothing.
-        if _is_rounding(exact, rounded):
-            return exact
-    raise NumberError(
-        f"Its value {brief(rounded)} is rounded. Write its constants as fractions, such as "
-        "`sympy.Rational(1, 2)`, or its cases with `sympy.Max` or `sympy.Piecewise`."
-    )
-
-
-def _is_rounding(exact: sympy.Expr, rounded: sympy.Expr) -> bool:
-    """Whether two values agree to a float's accuracy, with any symbols at an arbitrary point."""
-    symbols = sorted(exact.free_symbols | rounded.free_symbols, key=str)
-    point = {symbol: sympy.Rational(7, 17 + place) for place, symbol in enumerate(symbols)}
-    first, second = (
-        complex(value.xreplace(exact_rule(value, point))) for value in (exact, rounded)
-    )
-    return cmath.isclose(first, second, abs_tol=1e-12)
 
 
 def sugeno_lambda(
@@ -186,58 +149,91 @@ def sugeno_lambda(
     weights, validity = read_proportions(given, signs.read_condition(assume), "A density")
     if lam is None:
         table, validity = _solved_lambda_table(weights, validity)
-        return Capacity.unchecked(frame, table, validity)
-    factor, validity = _bounded(lam, "lam", validity, least=-1)
-    table = _lambda_table(weights, factor)
-    validity = signs.require(validity, [table[-1]], ">", "At least one density must be positive.")
-    whole = table.denominator * 0 + table.take([-1]).total_numerator()
-    return Capacity.unchecked(frame, ScaledArray(table.numerators, whole), validity)
+    else:
+        factor, validity = _bounded(lam, "lam", validity, least=-1)
+        table = _lambda_table(weights, factor)
+        too_few = "At least one density must be positive."
+        validity = signs.require(validity, [table[-1]], ">", too_few)
+        whole = table.denominator * 0 + table.take([-1]).total_numerator()
+        table = ScaledArray(table.numerators, whole)
+    return Capacity.unchecked(frame, table.take(_lambda_places(weights)), validity)
 
 
 def _lambda_table(weights: ScaledArray, factor: sympy.Expr) -> ScaledArray:
+    """The measure of an event, for each count of its labels with each distinct density."""
+    counts = Counter(weights.values())
+    if not (weights.is_rational and factor.is_Rational):
+        terms = (n + 1 if value.is_Rational else math.comb(n + 2, 2) for value, n in counts.items())
+        powers = 1 if factor.is_Rational else sum(n for v, n in counts.items() if v.is_Rational)
+        remedy = "Use fewer distinct densities, or rational ones with a rational lam=."
+        LAMBDA_TERMS.check(math.prod(terms) * max(powers, 1), "This λ-measure", remedy)
     table = ScaledArray.over([0])
-    for density in weights.values():
-        table = concatenate([table, table * (1 + factor * density) + density])
+    for density, count in counts.items():
+        layers = [table]
+        for _ in range(count):
+            layers.append(layers[-1] * (1 + factor * density) + density)
+        table = concatenate(layers)
     return table
+
+
+def _lambda_places(weights: ScaledArray) -> np.ndarray:
+    """Each event's position in `_lambda_table`."""
+    densities, strides, stride = weights.values(), {}, 1
+    for density, count in Counter(densities).items():
+        strides[density], stride = stride, stride * (count + 1)
+    return additive_table(np.array([strides[density] for density in densities]))
 
 
 def _solved_lambda_table(weights: ScaledArray, validity: Any) -> tuple[ScaledArray, Any]:
     """The value on the frame rises with λ from -1 on, so λ is the largest root."""
-    unknown = sympy.Dummy("lambda")
-    table = _lambda_table(weights, unknown)
-    equation = sympy.Poly(table[-1] - 1, unknown)
     if signs.sign(weights.total() - 1, validity) == 0:
         return _lambda_table(weights, sympy.S.Zero), validity
-    too_few = "Densities that do not total 1 need at least two positive values."
-    validity = signs.require(validity, [equation.nth(1)], ">", too_few)
-    if weights.is_rational:
-        root = equation.real_roots()[-1]
-        return _at_algebraic_root(table, root), validity
-    if equation.degree() <= 2:
-        constant, linear, square = map(equation.nth, range(3))
-        radical = sympy.sqrt(linear**2 - 4 * square * constant) if square else linear
-        root = -2 * constant / (linear + radical)  # the form that allows `square` to vanish
-    else:
+    if not weights.is_rational and np.count_nonzero(weights.nonzero()) > 3:
         raise InputError(
             "With symbolic or irrational densities on more than three labels, λ has no usable "
             "closed form. Pass lam=."
         )
+    unknown = sympy.Dummy("lambda")
+    whole = sympy.Poly(0, unknown)
+    for density in weights.values():
+        whole = whole * sympy.Poly(1 + unknown * density, unknown) + density
+    equation = whole - 1
+    too_few = "Densities that do not total 1 need at least two positive values."
+    validity = signs.require(validity, [equation.nth(1)], ">", too_few)
+    if weights.is_rational:
+        root = _largest_root(fmpq_poly(list(map(to_fmpq, equation.all_coeffs()[::-1]))))
+        if isinstance(root, Root):
+            return _at_algebraic_root(_lambda_table(weights, unknown), root), validity
+        return _lambda_table(weights, to_number(root)), validity
+    constant, linear, square = map(equation.nth, range(3))
+    radical = sympy.sqrt(linear**2 - 4 * square * constant) if square else linear
+    solution = -2 * constant / (linear + radical)  # the form that allows `square` to vanish
 
     def at_root(value: sympy.Expr) -> sympy.Expr:
-        return sympy.Poly(value, unknown).as_expr().xreplace({unknown: root})
+        return sympy.Poly(value, unknown).as_expr().xreplace({unknown: solution})
 
-    proper = _mapped(table.take(slice(-1)), at_root)
+    proper = _mapped(_lambda_table(weights, unknown).take(slice(-1)), at_root)
     return concatenate([proper, ScaledArray.over([1])]), validity
 
 
-def _at_algebraic_root(table: ScaledArray, root: sympy.Expr) -> ScaledArray:
+def _largest_root(equation: fmpq_poly) -> Any:
+    try:
+        return real_roots(equation)[-1][0]
+    except UnknownError:
+        raise LimitError(
+            f"The equation of λ has degree {equation.degree()} and numbers of "
+            f"{equation.numer().height_bits():,} bits, which is past `root_degree` or `root_bits`. "
+            "Use shorter densities or pass lam=, or raise the limit with `belief.limits`."
+        ) from None
+
+
+def _at_algebraic_root(table: ScaledArray, root: Root) -> ScaledArray:
     """A table of polynomials in λ at its root, in as low powers of it as will do."""
-    ring = table.denominator.ring
-    minimal = ring(sympy.minimal_polynomial(root, *ring.symbols))
-    tops = table.numerators.tolist()
-    values = {top: (ring(top) % minimal / table.denominator.LC).as_expr(root) for top in set(tops)}
-    listed = [values[top] for top in tops]
-    return ScaledArray.of(listed) if root.is_Rational else ScaledArray.over(listed, sympy.S.One)
+    ring, value = table.denominator.ring, root.number()
+    minimal = ring.from_list([int(c) for c in root.polynomial.coeffs()[::-1]])
+    tops = progress(table.numerators.tolist(), "values")
+    listed = [(ring(top) % minimal / table.denominator.LC).as_expr(value) for top in tops]
+    return ScaledArray.over(listed, sympy.S.One)
 
 
 def _probability_table(
@@ -257,8 +253,11 @@ def _bounded(value: Number, name: str, validity: Any, least: int = 0) -> tuple[s
 def _ramp(table: ScaledArray, slope: sympy.Expr, drop: sympy.Expr, validity: Any) -> ScaledArray:
     """`max(slope * value - drop, 0)` of every value."""
     if table.is_rational and slope.is_Rational and drop.is_Rational:
-        line = table * slope - drop
-        return ScaledArray(np.maximum(line.numerators, 0), line.denominator)
+        highest = table.take([table.numerators.argmax()]) * slope - drop
+        check_table((len(table) - 1).bit_length(), objects=highest.kind is not Kind.INT64)
+        if max(slope.p, slope.q, drop.p, drop.q) < SHORT_INTEGER:
+            line = table * slope - drop
+            return ScaledArray(np.maximum(line.numerators, 0), line.denominator)
     return _mapped(table, lambda p: signs.maximum([0, sympy.expand(slope * p - drop)], validity))
 
 

@@ -22,7 +22,8 @@ from belief.capacity import Capacity
 from belief.errors import InputError, UndecidedError, brief
 from belief.evidence.combination import weighted_mixture
 from belief.evidence.constructors import bayesian, categorical, consonant
-from belief.evidence.placing import placed
+from belief.evidence.placing import check_sets, placed, singletons
+from belief.evidence.products import added
 from belief.evidence.sources import (
     listed_models,
     read_by_label,
@@ -81,8 +82,7 @@ def linear_vacuous(
     """
     frame, weights, validity = read_probabilities(distribution, frame, assume)
     share, validity = read_proportions([epsilon], validity, "epsilon")
-    masks = [*(1 << place for place in range(len(frame))), frame.full]
-    focal = placed(len(frame), masks, concatenate([weights * (1 - share), share]))
+    focal = added([singletons(weights * (1 - share)), placed(len(frame), [frame.full], share)])
     return MassFunction.unchecked(frame, focal, validity)
 
 
@@ -160,6 +160,7 @@ def p_box(frame: FrameLike, lower: Gamble, upper: Gamble, *, assume: Any = None)
         starts, ends = np.cumsum(is_upper) - is_upper, np.cumsum(~is_upper) - ~is_upper
         weights = rises(levels.take(order))
     kept = weights.nonzero() & (starts <= ends) & (ends < size)  # the others come from ties
+    check_sets(int(kept.sum()), size)
     runs = zip(starts[kept].tolist(), ends[kept].tolist(), strict=True)
     focal = placed(size, [(2 << end) - (1 << start) for start, end in runs], weights.take(kept))
     return MassFunction.unchecked(frame, focal, validity)

@@ -16,16 +16,16 @@ from belief.budget import Limit
 from belief.capacity import Capacity
 from belief.errors import InputError, brief
 from belief.evidence.constructors import bayesian, consonant
-from belief.evidence.placing import placed
-from belief.focal import FOCAL_WORDS, FocalSets
+from belief.evidence.placing import check_sets, placed
+from belief.focal import FocalSets
 from belief.frame import FrameLike, as_frame
 from belief.masks import check_table, table_cardinalities
 from belief.mass import MassFunction
 from belief.transforms import additive_table, sweep
-from belief.words import word_count
 
 LARGEST_DENOMINATOR = 10**18
-RANDOM_TERMS = Limit("random_terms", 100_000, "terms")
+RANDOM_STEPS = Limit("random_steps", 10**10, "steps (terms × events)")
+LEAST_TERM_STEPS = 1 << 14  # what the calls for one term cost, however small the table
 HINGE_WEIGHT = 100
 
 
@@ -57,7 +57,7 @@ def random_mass(
         raise InputError(
             f"focal_sets is {brief(count)}, but there are {brief(frame.full)} non-empty events."
         )
-    FOCAL_WORDS.check(count * word_count(size), "Holding these focal sets")
+    check_sets(count, size)
     if size < 63:
         masks = (generator.choice(frame.full, count, replace=False) + 1).tolist()
     else:
@@ -79,6 +79,7 @@ def random_bayesian(
     True
     """
     frame = as_frame(frame)
+    check_sets(len(frame), len(frame))
     return bayesian(_weights(len(frame), denominator, read_generator(rng)).values(), frame=frame)
 
 
@@ -92,6 +93,7 @@ def random_consonant(
     True
     """
     frame, generator = as_frame(frame), read_generator(rng)
+    check_sets(len(frame), len(frame))
     levels = _weights(len(frame), denominator, generator).linear(np.cumsum, 1)
     return consonant(levels.take(generator.permutation(len(frame))).values(), frame=frame)
 
@@ -134,7 +136,7 @@ def random_2_monotone(frame: FrameLike, *, terms: int = 3, rng: Seed = None) -> 
     frame, generator = as_frame(frame), read_generator(rng)
     check_table(len(frame))
     count = read_whole(terms, "terms", 1)
-    RANDOM_TERMS.check(count, "This random capacity")
+    RANDOM_STEPS.check(count * max(frame.full + 1, LEAST_TERM_STEPS), "This random capacity")
     values = np.zeros(frame.full + 1, np.int64)
     for _ in range(count):
         sums = additive_table(generator.integers(1, HINGE_WEIGHT + 1, len(frame)))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from itertools import accumulate
 from typing import Any
 
 import sympy
@@ -42,7 +41,7 @@ def choquet(subject: SetFunction | Model, gamble: Gamble, *, assume: Any = None)
         given.require_normal("Choquet integral")
         return integral_of_masses(given.focal, values, validity)
     order = decreasing_order(values, validity)
-    levels = ScaledArray.of(_value(given, mask) for mask in _chain(order))
+    levels = ScaledArray.of(_value(given, order[: rank + 1]) for rank in range(len(order)))
     return rises(levels).dot(values.take(order))
 
 
@@ -62,10 +61,9 @@ def sugeno_integral(subject: Model, gamble: Gamble, *, assume: Any = None) -> sy
     validity = signs.conjoin(given.validity, signs.read_condition(assume))
     values, validity = read_proportions(given.frame.gamble(gamble), validity, "The gamble's value")
     order = decreasing_order(values, validity)
-    masks = _chain(order)
 
     def reached(rank: int) -> bool:
-        lead = _value(given, masks[rank]) - values[order[rank]]
+        lead = _value(given, order[: rank + 1]) - values[order[rank]]
         if (side := signs.sign(lead)) is None:
             raise UndecidedError(f"The sign of {brief(lead)} could not be decided; simplify it.")
         return side >= 0
@@ -75,15 +73,11 @@ def sugeno_integral(subject: Model, gamble: Gamble, *, assume: Any = None) -> sy
         # The gamble falls along the chain and f rises, so the best level is where they cross.
         crossing = bisect_left(ranks, True, key=reached)
         ranks = ranks[max(crossing - 1, 0) : crossing + 1]
-    pairs = ([values[order[rank]], _value(given, masks[rank])] for rank in ranks)
+    pairs = ([values[order[rank]], _value(given, order[: rank + 1])] for rank in ranks)
     return signs.maximum([signs.minimum(pair, validity) for pair in pairs], validity)
 
 
-def _chain(order: list[int]) -> list[int]:
-    return list(accumulate(1 << place for place in order))
-
-
-def _value(model: Model, mask: int) -> sympy.Expr:
+def _value(model: Model, places: list[int]) -> sympy.Expr:
     if isinstance(model, Capacity):
-        return model.table[mask]
-    return model.lower_probability(set(model.frame.labels_of(mask)))
+        return model.table[sum(1 << place for place in places)]
+    return model.lower_probability(set(map(model.frame.labels.__getitem__, places)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -12,6 +13,9 @@ import sympy
 from flint import fmpq, fmpq_poly
 
 from belief.arithmetic.precision import working_precision
+from belief.arithmetic.reading import to_fmpq
+
+MOST_ROOT_DEGREE = 150
 
 
 class OutOfScopeError(Exception):
@@ -63,17 +67,34 @@ def sign_at(polynomial: fmpq_poly, here: Place) -> tuple[int, Place]:
 
 @lru_cache(maxsize=1024)
 def place_of(number: sympy.Expr) -> Place:
-    """Where an algebraic number lies."""
+    """Where `shift + scale * root` lies, for a `CRootOf` or a product of roots of rationals.
+
+    The ends of regions have this form. It is read off, as sympy's `minimal_polynomial` and its
+    comparisons rest on floats that fail for long numbers.
+    """
     if number.is_Rational:
         return Place((-int(number.p), int(number.q)))
-    if not number.is_algebraic:
+    shift, rest = number.as_coeff_Add(rational=True)
+    scale, core = rest.as_coeff_Mul(rational=True)
+    if isinstance(core, sympy.CRootOf) and core.is_real:
+        polynomial, index = fmpq_poly(list(map(to_fmpq, core.poly.all_coeffs()[::-1]))), core.index
+    else:
+        polynomial, index = _binomial(core), -1
+    moved = polynomial(fmpq_poly([-to_fmpq(shift), 1]) / to_fmpq(scale))
+    places = sorted(place for place, _ in _roots(tuple(map(int, moved.numer().coeffs()))))
+    return places[index if scale.p > 0 else ~index]
+
+
+def _binomial(radical: sympy.Expr) -> fmpq_poly:
+    """`x^n - c`, whose largest root is this product of powers of positive rationals."""
+    powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(radical)]
+    if not all(base.is_Rational and base.p > 0 and power.is_Rational for base, power in powers):
         raise OutOfScopeError
-    polynomial = sympy.minimal_polynomial(number, polys=True)
-    roots = _roots(tuple(map(int, polynomial.clear_denoms()[1].all_coeffs()[::-1])))
-    for (root, _), (low, high) in zip(roots, polynomial.intervals(sqf=True), strict=True):
-        if low <= number <= high:
-            return root
-    raise OutOfScopeError
+    degree = math.lcm(*(exponent.q for _, exponent in powers))
+    if degree > MOST_ROOT_DEGREE:
+        raise OutOfScopeError
+    constant = math.prod(to_fmpq(base) ** int(exponent * degree) for base, exponent in powers)
+    return fmpq_poly([-constant, *[0] * (degree - 1), 1])
 
 
 def _sign(number: Any) -> int:

@@ -47,7 +47,7 @@ def judge(wanted: Property, subject: object, assume: object = None) -> Verdict:
     if numbers.is_rational and assumed is sympy.true and given.validity is sympy.true:
         witness = find_witness(wanted, given, {})
         return Verdict(wanted.claim, witness is None, given, again, witness)
-    _refuse_namesakes(given.parameters, assumed)
+    refuse_namesakes(given.parameters, assumed)
     validity = given.validity & assumed
     gaps = distinct_gaps(wanted.batches(given), numbers, validity)
     found = signs.decide_all(gaps, ">=", validity, given.parameters)
@@ -65,7 +65,7 @@ def judge(wanted: Property, subject: object, assume: object = None) -> Verdict:
     )
 
 
-def _refuse_namesakes(parameters: frozenset[sympy.Symbol], assumed: sympy.Basic) -> None:
+def refuse_namesakes(parameters: frozenset[sympy.Symbol], assumed: sympy.Basic) -> None:
     """To sympy, symbols of one name with other assumptions are unrelated, and print the same."""
     names = set(map(str, parameters))
     for symbol in assumed.free_symbols - parameters:

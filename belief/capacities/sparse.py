@@ -5,7 +5,6 @@ They rest on the masses being non-negative, with none on the empty set.
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator
 from functools import partial
 
@@ -42,14 +41,13 @@ def k_additive(focal: FocalSets, k: int) -> Iterator[Batch]:
 def symmetric(focal: FocalSets) -> Iterator[Batch]:
     """Size by size: at the first size whose masses differ, so do the beliefs."""
     sizes = focal.sizes
-    for size in np.unique(sizes).tolist():
+    for size in np.unique(sizes[sizes > 0]).tolist():
         masks, weights = (
             focal.masks[sizes == size].tolist(),
             focal.weights.numerators[sizes == size],
         )
         given = set(masks)
-        every = (sum(1 << i for i in c) for c in itertools.combinations(range(focal.size), size))
-        missing = next((mask for mask in every if mask not in given), None)
+        missing = next((mask for mask in _of_size(size, focal.size) if mask not in given), None)
         other, gaps = (masks[0], weights - weights[:1]) if missing is None else (missing, weights)
         yield Batch(Law.SYMMETRIC, gaps, partial(_pair, other, masks), equal=True)
 
@@ -84,6 +82,16 @@ def _exclusive(
         others = i + np.flatnonzero(masks[i] & ~masks[i:])
         gaps = either_zero(weights.numerators[others], weights.numerators[[i]], weights.is_rational)
         yield Batch(law, gaps, partial(_pair, int(masks[i]), masks[others].tolist()), equal=True)
+
+
+def _of_size(count: int, size: int) -> Iterator[int]:
+    """The masks with `count` of `size` labels, in increasing order (Gosper's step)."""
+    mask = (1 << count) - 1
+    while mask.bit_length() <= size:
+        yield mask
+        lowest = mask & -mask
+        carried = mask + lowest
+        mask = carried | (mask ^ carried) >> lowest.bit_length() + 1
 
 
 def _pair(first: int, others: list[int], index: int) -> list[int]:

@@ -167,7 +167,9 @@ def weight_of_conflict(*sources: Sources, base: Number = sympy.E) -> sympy.Expr:
     >>> weight_of_conflict([simple_support(["a", "b"], label, 0.5) for label in "ab"])
     log(4/3)
     """
-    base, agreement = read_base(base), 1 - conflict(*sources)
+    base, product = read_base(base), intersections(read_sources(sources)[1])
+    # Not `1 - conflict`: sympy would not see that irrational masses total 1.
+    agreement = product.total(product.nonempty)
     return sympy.oo if agreement == 0 else logarithm(1 / agreement, base)
 
 

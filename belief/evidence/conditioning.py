@@ -10,12 +10,12 @@ from belief.arguments import require_switch
 from belief.arithmetic import signs
 from belief.errors import FrameMismatchError, InputError, brief
 from belief.evidence.normalization import normalized, rescaled
-from belief.evidence.placing import placed, simple
-from belief.evidence.products import added, intersections, unions
+from belief.evidence.placing import check_sets, mask_at, placed, simple
+from belief.evidence.products import TOO_MANY_PAIRS, added, intersections, unions
 from belief.evidence.sources import read_by_label, read_proportions, read_sources
 from belief.focal import FOCAL_WORDS, FocalSets
 from belief.frame import Event, Frame, FrameLike, as_frame
-from belief.masks import positions
+from belief.masks import mask_of, positions
 from belief.mass import MassFunction, as_mass
 from belief.model import Model
 from belief.progress import progress
@@ -83,6 +83,7 @@ def ballooning_extension(
         raise InputError("Pass a larger frame, or as given= the event on which the masses hold.")
     known = mass.frame.full if given is None else mass.frame.mask(given)
     larger = mass.frame if frame is None else as_frame(frame)
+    check_sets(len(mass), len(larger))
     masks = mass.focal.masks.tolist()
     for mask in masks:
         if mask & ~known:
@@ -92,7 +93,8 @@ def ballooning_extension(
             )
     if larger != mass.frame:
         places = _places(mass.frame, larger)
-        known, *masks = (sum(1 << places[i] for i in positions(m)) for m in [known, *masks])
+        moved = ([places[i] for i in positions(mask)] for mask in [known, *masks])
+        known, *masks = (mask_at(some, len(larger)) for some in moved)
     grown = [mask | larger.full ^ known for mask in masks]
     focal = placed(len(larger), grown, mass.focal.weights)
     return MassFunction.unchecked(larger, focal, mass.validity)
@@ -113,8 +115,11 @@ def transition(model: Model, conditionals: Any) -> MassFunction:
     mass = as_mass(model)
     frame, rows, validity = read_sources([mass.frame.in_order(conditionals, "The transition")])
     nothing, parts = FocalSets.from_pairs(len(frame), {0: 1}, 1), []
+    held = 0
     for place, mask in enumerate(progress(mass.focal.masks.tolist(), "focal sets")):
         image = unions([rows[i] for i in positions(mask)] or [nothing])
+        held += len(image) * (word_count(len(frame)) + 1)
+        FOCAL_WORDS.check(held, "This transition, at the least,", TOO_MANY_PAIRS)
         parts.append(image.reweighted(image.weights * mass.focal.weights.take([place])))
     return MassFunction.unchecked(frame, added(parts), signs.conjoin(validity, mass.validity))
 
@@ -150,8 +155,7 @@ def generalized_bayes(
     possible, uncertain = values.nonzero(), np.flatnonzero(values.nonzero() & doubts.nonzero())
     remedy = "Each likelihood other than 0 and 1 doubles the focal sets; use fewer causes."
     FOCAL_WORDS.check((word_count(len(frame)) + 10) << len(uncertain), "This posterior", remedy)
-    start = sum(1 << place for place in np.flatnonzero(possible).tolist())
-    parts = [FocalSets.from_pairs(len(frame), {start: 1}, 1)]
+    parts = [FocalSets.from_pairs(len(frame), {mask_of(possible): 1}, 1)]
     for place in uncertain.tolist():
         parts.append(simple(len(frame), frame.full ^ 1 << place, doubts.take([place]), frame.full))
     if not normalize:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -14,13 +14,12 @@ from belief.arithmetic.arrays import read_array
 from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import ScaledArray, concatenate
 from belief.errors import InputError, brief
-from belief.evidence.placing import placed, simple, singletons
+from belief.evidence.placing import check_sets, mask_at, placed, simple, singletons
 from belief.evidence.sources import read_by_label, read_probabilities, read_proportions
 from belief.expectation import decreasing_order
-from belief.focal import FOCAL_WORDS, FocalSets
+from belief.focal import FocalSets
 from belief.frame import Event, Frame, FrameLike, Gamble, as_frame
 from belief.mass import MassFunction
-from belief.words import word_count
 
 
 def categorical(frame: FrameLike, event: Event) -> MassFunction:
@@ -134,8 +133,8 @@ def _steps(values: ScaledArray, validity: sympy.Basic, what: str) -> tuple[list[
 def _nested(
     frame: Frame, order: list[int], weights: ScaledArray, validity: sympy.Basic
 ) -> MassFunction:
-    kept = weights.nonzero()
-    FOCAL_WORDS.check(int(kept.sum()) * word_count(len(frame)), "Holding these nested sets")
-    chain = accumulate(1 << place for place in order)
-    masks = [mask for mask, is_kept in zip(chain, kept.tolist(), strict=True) if is_kept]
-    return MassFunction.unchecked(frame, placed(len(frame), masks, weights.take(kept)), validity)
+    kept, size = np.flatnonzero(weights.nonzero()), len(frame)
+    check_sets(len(kept), size)
+    ends = pairwise([0, *(kept + 1).tolist()])
+    masks = list(accumulate(mask_at(order[start:end], size) for start, end in ends))
+    return MassFunction.unchecked(frame, placed(size, masks, weights.take(kept)), validity)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import numpy as np
 import sympy
 
-from belief.arithmetic.scaled import ScaledArray
+from belief.arithmetic.scaled import Kind, ScaledArray
 from belief.evidence.lattice import Lattice
 from belief.evidence.normalization import require_nonnegative, rescaled
 from belief.evidence.sources import read_sources
-from belief.evidence.weights import divisible, require_top
+from belief.evidence.weights import WEIGHT_BITS, divisible, require_top
 from belief.focal import FocalSets
 from belief.mass import MassFunction
 from belief.model import Model
@@ -74,4 +75,10 @@ def _quotient(
     lattice = Lattice(focals[0].size, [mask for focal in focals for mask in focal.masks.tolist()])
     rational = all(focal.weights.is_rational for focal in focals)
     top, bottom = (divisible(lattice.commonalities(focal), rational) for focal in focals)
-    return lattice.masses(ScaledArray.of(top / bottom)), validity
+    quotients = ScaledArray.of(top / bottom)
+    if quotients.kind is Kind.FRACTION:  # unrelated denominators multiply in every mass
+        denominators = [int(value.denominator) for value in quotients.numerators.tolist()]
+        lengths = lattice.gather(np.array([q.bit_length() for q in denominators]), np.add)
+        bits = np.minimum(lengths, sum(q.bit_length() for q in set(denominators))).sum()
+        WEIGHT_BITS.check(int(bits), "This decombination", "Use masses with fewer focal sets.")
+    return lattice.masses(quotients), validity

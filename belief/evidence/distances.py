@@ -6,8 +6,9 @@ import numpy as np
 import sympy
 
 from belief.arithmetic import signs
-from belief.arithmetic.irrational import square_root
+from belief.arithmetic.irrational import SHORT_BITS, square_root
 from belief.arithmetic.scaled import ScaledArray
+from belief.evidence.factoring import factored
 from belief.evidence.measures import SET_COMPARISONS
 from belief.evidence.normalization import normalize
 from belief.evidence.probabilities import equal_shares, reciprocals
@@ -41,7 +42,11 @@ def jousselme_distance(first: Model, second: Model) -> sympy.Expr:
     if len(large):
         square += small.contour().dot(equal_shares(large)) if len(small) else 0
         square += _over_unions(large) - large.weights.total() ** 2 / 2
-    return square_root(sympy.factor(square) if square.free_symbols else square)
+    if not square.free_symbols:
+        return square_root(square)
+    square = factored(square)
+    scale = square.as_coeff_Mul()[0]  # sympy would try to factor a long one
+    return sympy.sqrt(square, evaluate=max(abs(scale.p), scale.q).bit_length() <= SHORT_BITS)
 
 
 def pignistic_distance(first: Model, second: Model) -> sympy.Expr:

@@ -12,12 +12,13 @@ from belief.arithmetic import signs
 from belief.arithmetic.reading import ratio
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
+from belief.capacities.search import refuse_namesakes
 from belief.capacities.witnesses import Point
 from belief.errors import LimitError
 from belief.evidence.inclusion_proofs import CLAIMS, Excess, Shortfall, Transfer, recheck
 from belief.evidence.lattice import Lattice
 from belief.evidence.measures import SET_COMPARISONS
-from belief.evidence.placing import placed
+from belief.evidence.placing import check_sets, mask_at, placed
 from belief.focal import FocalSets
 from belief.mass import MassFunction, as_mass
 from belief.model import Model
@@ -75,6 +76,7 @@ def _judge(order: str, one: Model, other: Model, assume: Any) -> Verdict:
     first = as_mass(one)
     second, assumed = as_mass(other).reorder(first.frame), signs.read_condition(assume)
     subject = first, second
+    refuse_namesakes(first.parameters | second.parameters, assumed)
     validity = signs.conjoin(first.validity, second.validity, assumed)
     parameters = first.parameters | second.parameters | assumed.free_symbols
     if not parameters and _rational(first, second):
@@ -137,6 +139,7 @@ def _as_q_inclusion(order: str, first: FocalSets, second: FocalSets) -> tuple[Fo
         return second.complements(), first.complements()
     # Hall's condition: the labels are now the second's focal sets, and a set is those left out.
     size = len(second)
+    check_sets(size, size)
     lower = placed(size, _neighbours(first, second), first.weights)
     upper = placed(size, [1 << place for place in range(size)], second.weights)
     return lower.complements(), upper.complements()
@@ -145,7 +148,7 @@ def _as_q_inclusion(order: str, first: FocalSets, second: FocalSets) -> tuple[Fo
 def _neighbours(first: FocalSets, second: FocalSets) -> list[int]:
     """For each focal set of the first, a mask of the positions of the second's that hold it."""
     holders = (np.flatnonzero(second.containing(mask)).tolist() for mask in first.masks.tolist())
-    return [sum(1 << place for place in places) for places in holders]
+    return [mask_at(places, len(second)) for places in holders]
 
 
 def _gaps(lower: FocalSets, upper: FocalSets) -> tuple[list[int], ScaledArray]:

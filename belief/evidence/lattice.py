@@ -33,17 +33,24 @@ class Lattice:
     def __init__(self, size: int, generators: Iterable[int]) -> None:
         full = (1 << size) - 1
         closed = _closure(size, set(generators) - {full})
-        members, ordered = closed or (range(full + 1), [full ^ 1 << bit for bit in range(size)])
+        members, self._generators = closed or (
+            range(full + 1),
+            [full ^ 1 << bit for bit in range(size)],
+        )
         self.size, self.masks, self.top = size, mask_array(members, size), len(members) - 1
-        self._steps = []
-        everyone = np.arange(len(members))
+
+    @cached_property
+    def _steps(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each generator, the targets and the sources of its moves."""
+        steps, everyone = [], np.arange(len(self.masks))
         alike = np.zeros_like(everyone)  # equal for members that the same generators hold so far
-        for generator in progress(ordered, "intersections"):
+        for generator in progress(self._generators, "intersections"):
             targets = self.index(self.masks & generator)
             sources = np.flatnonzero((targets != everyone) & (alike[targets] == alike))
-            self._steps.append((targets[sources], sources))
+            steps.append((targets[sources], sources))
             alike = 2 * alike + (targets == everyone)
             alike = np.cumsum(np.bincount(alike) > 0)[alike]
+        return steps
 
     @cached_property
     def places(self) -> dict[int, int]:
@@ -52,6 +59,8 @@ class Lattice:
 
     def index(self, masks: np.ndarray | list[int]) -> np.ndarray:
         """The positions of some members."""
+        if len(self.masks) == 1 << self.size:
+            return np.asarray(masks, dtype=np.int64)
         if self.masks.dtype == object:
             return np.fromiter(map(self.places.__getitem__, masks), np.intp, len(masks))
         return self.masks.searchsorted(np.asarray(masks, dtype=np.int64))

@@ -19,7 +19,7 @@ from belief.evidence.growth import check_terms, least_counts
 from belief.evidence.lattice import Lattice
 from belief.evidence.placing import placed, singletons
 from belief.focal import FEW_SETS, FOCAL_WORDS, FocalSets
-from belief.masks import OBJECT_TABLE_LABELS, TABLE_LABELS
+from belief.masks import OBJECT_TABLE_LABELS, TABLE_LABELS, WORD_LABELS
 from belief.progress import progress
 from belief.transforms import superset_differences, superset_sums
 from belief.words import word_count
@@ -266,7 +266,7 @@ def _pair_cost(first: FocalSets, second: FocalSets) -> float:
 def _table_cost(focals: Sequence[FocalSets]) -> float:
     """About the nanoseconds that `_by_commonalities` takes for each source."""
     size = focals[0].size
-    if size > TABLE_LABELS.value:
+    if size > min(TABLE_LABELS.value, WORD_LABELS):
         return math.inf
     bits = sum(map(_bits, focals))
     if bits < 64:

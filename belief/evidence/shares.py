@@ -160,13 +160,13 @@ def gains_of_involved(problem: Problem) -> Gains:
 
 def gains_of_minimal(problem: Problem, by_agreement: bool = False) -> Gains:
     """Each conflict goes to its minimal sets, by their columns or by their conjunctive masses."""
-    agreed = {}
+    conflicts, agreed = _conflicts(problem, _minimal), {}
     if by_agreement:
         weights = problem.agreement.weights
         values = weights.numerators.tolist() if problem.is_rational else weights.values()
         agreed = dict(zip(problem.agreement.masks.tolist(), values, strict=True))
     choices = []
-    for least, whole in _conflicts(problem, _minimal).items():
+    for least, whole in conflicts.items():
         claims = agreed if agreed.keys() >= least else problem.columns
         choices.append(({mask: claims[mask] for mask in least}, whole))
     return _shared(problem, choices)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -47,7 +47,12 @@ def listed_models(given: Any) -> list[Any]:
     """The entries of a list of models, or of a mapping from their names."""
     if isinstance(given, str | Model | ByEvent) or not isinstance(given, Iterable):
         raise InputTypeError(f"Expected a list or a dict of models, not {brief(given)}.")
-    return list(given.values() if isinstance(given, Mapping) else given)
+    return listed(given.values() if isinstance(given, Mapping) else given)
+
+
+def listed(given: Iterable[Any]) -> list[Any]:
+    """The entries of any iterable. A range or an iterator is refused if it is too long to list."""
+    return list(as_sequence(given, "These") if isinstance(given, range | Iterator) else given)
 
 
 def weights_in_order(models: Any, weights: Any) -> list[Any] | np.ndarray:

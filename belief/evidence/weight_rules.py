@@ -59,6 +59,9 @@ def lns(*sources: Sources) -> MassFunction:
     """
     frame, focals, validity = read_sources(sources)
     groups, validity = _grouped_weights(focals, validity, dual=False)
+    for weights in groups.values():  # a symbolic weight can be 1 without looking it
+        weights[:] = [w for w in weights if signs.sign(1 - to_sympy(w), validity) != 0]
+    groups = {mask: weights for mask, weights in groups.items() if weights}
     count, softened = sum(map(len, groups.values())), {}
     for mask, weights in groups.items():
         problem = f"A source is not separable: its weight on {frame.describe(mask)} is above 1."

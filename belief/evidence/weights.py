@@ -11,11 +11,12 @@ from flint import fmpq, fmpz
 
 from belief.arithmetic import signs
 from belief.arithmetic.reading import Number, read_number, replace, to_sympy
-from belief.arithmetic.scaled import ScaledArray
+from belief.arithmetic.scaled import Kind, ScaledArray
 from belief.budget import Limit
 from belief.by_event import ByEvent
 from belief.display import short, with_rest
 from belief.errors import FrameMismatchError, InputError, InputTypeError, brief
+from belief.evidence.factoring import factored, factored_quotient
 from belief.evidence.lattice import Lattice
 from belief.evidence.normalization import require_nonnegative
 from belief.focal import FocalSets
@@ -58,7 +59,7 @@ class Weights(ByEvent, Parametric):
         symbolic = [value for value in read if isinstance(value, sympy.Expr)]
         condition = signs.read_condition(assume)
         validity = signs.require(condition, symbolic, ">", "The weights are never all positive.")
-        exact = {mask: value for mask, value in zip(masks, read, strict=True) if value != 1}
+        exact = {mask: value for mask, value in zip(masks, read, strict=True) if not _is_one(value)}
         vars(self).update(frame=frame, exact=exact, validity=validity)
 
     @classmethod
@@ -187,9 +188,13 @@ def divisible(values: ScaledArray, rational: bool) -> np.ndarray:
     if rational:
         scale = fmpq(1) / values.denominator
         return np.fromiter((scale * top for top in values.numerators.tolist()), object)
-    listed = values.values()
-    factored = {v: sympy.factor(v) if v.is_rational_function() else v for v in set(listed)}
-    return np.fromiter(map(factored.__getitem__, listed), object)
+    if values.kind is Kind.POLYNOMIAL:
+        listed = values.numerators.tolist()
+        products = {top: factored_quotient(top, values.denominator) for top in set(listed)}
+    else:
+        listed = values.values()
+        products = {v: sympy.factor(v) if v.is_number else factored(v) for v in set(listed)}
+    return np.fromiter(map(products.__getitem__, listed), object)
 
 
 def weights_of(focal: FocalSets) -> dict[int, Any]:
@@ -199,9 +204,14 @@ def weights_of(focal: FocalSets) -> dict[int, Any]:
     _check_length(lattice, commonalities)
     reciprocals = lattice.undo(commonalities, np.true_divide)
     pairs = zip(lattice.masks.tolist(), reciprocals, strict=True)
-    return {
-        mask: 1 / value for mask, value in pairs if value != 1 and mask != (1 << focal.size) - 1
-    }
+    full = (1 << focal.size) - 1
+    return {mask: 1 / value for mask, value in pairs if mask != full and not _is_one(value)}
+
+
+def _is_one(weight: Any) -> bool:
+    """`==` compares sympy numbers by their form, and quotients of radicals do not cancel."""
+    is_irrational = isinstance(weight, sympy.Expr) and weight.is_number and not weight.is_Rational
+    return signs.sign(weight - 1) == 0 if is_irrational else bool(weight == 1)
 
 
 def masses_of(size: int, weights: dict[int, Any]) -> FocalSets:

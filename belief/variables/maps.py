@@ -74,8 +74,9 @@ def refine(
     given = source.frame.in_order(parts, "The refinement")
     groups = [_labels_in(group) if isinstance(group, Iterator) else group for group in given]
     if frame is None:
-        frame = [label for group in groups for label in _labels_in(group)]
+        frame = (label for group in groups for label in _labels_in(group))
     fine = as_frame(frame)
+    _check_carried(source, fine)
     parents = _parents(fine, source.frame, groups)
     return _carried(source, fine, lambda members: members[:, parents])
 
@@ -176,8 +177,15 @@ def _labels_in(group: Any) -> list[Any]:
     if isinstance(group, str | bytes) or not isinstance(group, Iterable):
         return [group]
     if isinstance(group, set | frozenset):
-        return sorted(group, key=repr)
+        return sorted(group, key=_sort_key)
     return list(bounded_labels(group))
+
+
+def _sort_key(label: Any) -> str:
+    try:
+        return repr(label)
+    except ValueError:  # Python refuses to print integers of thousands of digits
+        return brief(label)
 
 
 def _parents(fine: Frame, coarse: Frame, groups: Iterable[Event]) -> np.ndarray:
@@ -204,8 +212,12 @@ def _image(
     return _carried(mass, frame, lambda members: join.reduceat(members[:, order], starts, axis=1))
 
 
+def _check_carried(mass: MassFunction, frame: Frame) -> None:
+    EXTENDED_BITS.check(len(mass) * len(frame), "Carrying these masses to the new frame")
+
+
 def _carried(
     mass: MassFunction, frame: Frame, move: Callable[[np.ndarray], np.ndarray]
 ) -> MassFunction:
-    EXTENDED_BITS.check(len(mass) * len(frame), "Carrying these masses to the new frame")
+    _check_carried(mass, frame)
     return MassFunction.unchecked(frame, mass.focal.carried(len(frame), move), mass.validity)

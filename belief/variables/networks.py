@@ -10,7 +10,7 @@ from typing import Any
 
 from belief.errors import InputError
 from belief.evidence import dempster, normalize
-from belief.evidence.sources import listed_models
+from belief.evidence.sources import listed, listed_models
 from belief.frame import Frame, Label
 from belief.mass import MassFunction, as_mass
 from belief.model import Model
@@ -57,7 +57,7 @@ def marginals(
     """
     masses, domains = _read_sources(sources)
     given: Any = domains if queries is None else queries
-    asked = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    asked = listed(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     groups = [[query] if queries is None else read_names(query, domains) for query in asked]
     keys = [
         query if isinstance(query, Hashable) else tuple(group)

@@ -1,3 +1,4 @@
+import math
 import random
 from fractions import Fraction
 from itertools import accumulate, combinations_with_replacement, product
@@ -80,12 +81,18 @@ def test_floats_in_a_distortion_are_not_rounded():
         (lambda p: 0.3 * p + 0.7 * p**2, lambda p: (3 * p + 7 * p**2) / 10),
         (lambda p: p**0.5, sympy.sqrt),
         (lambda p: sympy.Max(0, 1.1 * p - 0.1), lambda p: max(0, (11 * p - 1) / 10)),
+        (lambda p: max(0, 1.1 * p - 0.1), lambda p: max(0, (11 * p - 1) / 10)),
+        (lambda p: 0.9 * p if p == thirds[0] else p, lambda p: 9 * p / 10 if p == thirds[0] else p),
         (lambda p: 1 if p == 1 else 0.9 * D * p, lambda p: 1 if p == 1 else 9 * D * p / 10),
     ]:
         assert values(belief.distortion(thirds, floats)) == values(
             belief.distortion(thirds, fractions)
         )
-    for cases in lambda p: max(0, 1.1 * p - 0.1), lambda p: 0.9 * p if p == thirds[0] else p:
+    for cases in [
+        lambda p: max(0, 1.1 * sympy.sqrt(p) - 0.1),
+        lambda p: 0.9 * sympy.sqrt(p) if p == thirds[0] else p,
+        lambda p: p * math.sqrt(p),
+    ]:
         with pytest.raises(belief.NumberError, match="is rounded"):
             belief.distortion(thirds, cases)
     with pytest.raises(belief.NumberError, match="at p = 0"):
