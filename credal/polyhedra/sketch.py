@@ -59,9 +59,9 @@ def _centre(rows: Array) -> tuple[Array, Array] | None:
     highs.setOptionValue("presolve", "off")
     highs.addVars(width + 1, np.full(width + 1, -np.inf), np.full(width + 1, np.inf))
     highs.changeColCost(width, -1)
-    row_of, column_of = np.indices(table.shape, dtype=np.int32)
-    starts = row_of[:, 0] * (width + 1)
-    highs.addRows(height + 1, lower, upper, table.size, starts, column_of.ravel(), table.ravel())
+    cells = np.arange(table.size, dtype=np.int32)
+    starts, columns = cells[:: width + 1].copy(), cells % (width + 1)
+    highs.addRows(height + 1, lower, upper, table.size, starts, columns, table.ravel())
     highs.run()
     if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None
