@@ -21,7 +21,7 @@ def read_generator(rng: Seed) -> np.random.Generator:
     """A generator from a seed, a generator, or None for fresh entropy."""
     try:
         return np.random.default_rng(rng)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise SeedError(
             f"rng must be a seed of 0 or more, a numpy Generator or None, not {brief(rng)}."
         ) from None

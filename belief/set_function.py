@@ -213,6 +213,8 @@ def _read_mapping(
 ) -> ScaledArray:
     check_table(len(frame))
     masks, given = masks_of_keys(frame, values)
+    packed = read_array([*given, 0, frame_default or 0, 0 if default is None else default])
+    check_table(len(frame), objects=packed.kind is not Kind.INT64)
     places = np.full(frame.full + 1, len(given) + 2, dtype=np.int32)
     places[0] = len(given)
     if frame_default is not None:
@@ -223,6 +225,4 @@ def _read_mapping(
             f"The event {frame.describe(int(places.argmax()))} has no value. "
             "Give every event one, or pass default= for those left out."
         )
-    packed = read_array([*given, 0, frame_default or 0, 0 if default is None else default])
-    check_table(len(frame), objects=packed.kind is not Kind.INT64)
     return packed.take(places)

@@ -135,7 +135,11 @@ def replace(expression: sympy.Expr, values: Mapping[sympy.Symbol, sympy.Expr]) -
         if part in rule:
             return rule[part]
         parts = tuple(map(put, part.args))
-        return part if parts == part.args else applied(part.func, parts)
+        if parts == part.args:
+            return part
+        if part.func in (sympy.Max, sympy.Min, sympy.Abs) and _has_function_value(parts):
+            return part.func(*parts, evaluate=False)
+        return applied(part.func, parts)
 
     try:
         return number(put(expression))
@@ -171,6 +175,11 @@ def ratio(numerator: int | fmpz, denominator: int | fmpz) -> sympy.Rational:
         common = math.gcd(numerator, denominator)
         return sympy.Rational.from_coprime_ints(numerator // common, denominator // common)
     return to_sympy(fmpq(numerator, denominator))
+
+
+def _has_function_value(parts: tuple[sympy.Basic, ...]) -> bool:
+    """Whether they hold a constant such as acos(1 - 1e-30), whose digits sympy can get wrong."""
+    return any(call.is_number for part in parts for call in part.atoms(sympy.Function))
 
 
 def _read_text(text: str) -> fmpq:

@@ -73,18 +73,27 @@ def test_single_points_are_tested_one_by_one():
 @pytest.mark.parametrize(
     ("expression", "at", "expected"),
     [
-        (sympy.Max(x, y, log(1 + TINY)), TINY / 2, sympy.Max(y, log(1 + TINY))),
         (sympy.Piecewise((y, x < sqrt(2)), (0, True)), BELOW_ROOT_2, y),
         (sympy.Heaviside(x - sqrt(2)), BELOW_ROOT_2, 0),
         (sympy.frac(x - sqrt(2)), BELOW_ROOT_2, BELOW_ROOT_2 - sqrt(2) + 1),
         (sympy.Mod(x, sqrt(2)), BELOW_ROOT_2, BELOW_ROOT_2),
         (sympy.floor(x * sqrt(2)), 10**200, math.isqrt(2 * 10**400)),
-        (sqrt(x**2), log(1 + TINY) - TINY / 2, log(1 + TINY) - TINY / 2),
+        (sqrt(x**2), acos(1 - TINY) - TINY, acos(1 - TINY) - TINY),
     ],
-    ids=["max", "piecewise", "step", "frac", "mod", "floor", "root"],
+    ids=["piecewise", "step", "frac", "mod", "floor", "root"],
 )
 def test_subs_decides_close_cases(expression, at, expected):
     assert value_after(expression, x, at) == expected
+
+
+@pytest.mark.parametrize("constant", [log(1 + TINY), acos(1 - TINY)])
+def test_subs_of_one_symbol_keeps_the_right_case(constant):
+    for expression, expected in [
+        (sympy.Max(x, y, constant), constant),
+        (sympy.Abs(y * (x - constant), evaluate=False), constant - TINY / 2),
+    ]:
+        partly = belief.SetFunction(["a"], {"a": expression}).subs(x, TINY / 2)
+        assert signs.sign(partly.subs(y, -1)["a"] - expected) == 0
 
 
 def test_a_small_positive_value_suits_a_positive_symbol():

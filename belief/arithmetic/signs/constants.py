@@ -127,7 +127,8 @@ def exact_rule(expression: sympy.Basic, values: Point) -> dict[sympy.Basic, symp
     """
     rule = {root: root for root in expression.atoms(sympy.CRootOf)}
     numbers = {symbol for symbol, value in values.items() if value.is_number}
-    for case in expression.atoms(*_CASES):
+    roots = (power for power in expression.atoms(sympy.Pow) if not power.exp.is_Integer)
+    for case in (*expression.atoms(*_CASES), *(root for root in roots if not root.base.is_Atom)):
         if case.free_symbols <= numbers:
             with suppress(UnknownError, UndefinedError):
                 rule[case] = value_at(case, values)
@@ -170,6 +171,9 @@ def _applied(function: type, parts: list[sympy.Expr]) -> sympy.Expr:
         raise UnknownError from None
     if result in (sympy.nan, sympy.zoo, sympy.oo, -sympy.oo):
         raise UndefinedError
+    is_root = function is sympy.Pow and not parts[1].is_Integer
+    if is_root and first.has(sympy.Function) and constant_sign(result) == NEGATIVE:
+        return -result  # sympy took a square out of it, with the sign that a few digits gave
     if function not in (sympy.Add, sympy.Mul, sympy.Pow) and not result.is_Rational:
         finite_ball(result)  # else a factor 0 could hide that it is not real
     return result
