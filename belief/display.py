@@ -35,7 +35,7 @@ class SourcePrinter(StrPrinter):
 
 class _ShortPrinter(SourcePrinter):
     def _print_Rational(self, value: sympy.Rational) -> str:
-        if max(abs(value.p), value.q) < 10**SHORT_DIGITS:
+        if not _is_long(value):
             return super()._print_Rational(value)
         return f"≈{self._print(value.evalf(10))}"
 
@@ -60,10 +60,22 @@ def short(value: object) -> str:
     >>> short(Rational(1, 3)), short(Rational(1, 3 * 10**5000))
     ('1/3', '≈3.333333333e-5001')
     """
-    text = _ShortPrinter().doprint(value)
+    # sympy orders terms by their values, which takes minutes for a root of a long polynomial.
+    text = _ShortPrinter({"order": "none"} if _has_long_root(value) else {}).doprint(value)
     if len(text) <= SHORT_CHARACTERS:
         return text
     return f"{text[: SHORT_CHARACTERS // 2]} … {text[-SHORT_CHARACTERS // 4 :]}"
+
+
+def _is_long(value: sympy.Rational) -> bool:
+    return max(abs(value.p), value.q) >= 10**SHORT_DIGITS
+
+
+def _has_long_root(value: object) -> bool:
+    if isinstance(value, tuple | list):
+        return any(map(_has_long_root, value))
+    roots = value.atoms(sympy.CRootOf) if isinstance(value, sympy.Basic) else ()
+    return any(_is_long(c) for root in roots for c in root.poly.coeffs())
 
 
 def with_rest(shown: Iterable[Any], total: int) -> list[Any]:

@@ -182,6 +182,10 @@ def test_long_integers_in_labels_and_messages():
     assert sympy.latex(Rational(-1, HUGE)) == rf"- \frac{{1}}{{1{'0' * 5000}}}"
 
 
+def test_a_root_of_a_long_polynomial_shows_without_being_evaluated():
+    assert "CRootOf(" in repr(belief.sugeno_lambda([Rational(1, HUGE), "1/2", "1/3", "1/7"]))
+
+
 def test_any_number_serves_as_a_limit():
     with belief.limits(sign_steps=HUGE, smt_seconds=Fraction(1, 2)):
         assert signs.sign(x**2 - x * y + y**2 + 1) == 1
