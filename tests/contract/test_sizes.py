@@ -45,9 +45,6 @@ def endings():
 def test_an_oversized_call_is_refused_with_its_size(endings, name):
     kinds, message = endings[name]
     assert {"ValueError", "CredalkitError"} <= set(kinds), message
-    if name == "nested JSON":  # Python's parser stops at its own limit
-        assert "nested too deeply to be read: 100,000 levels" in message
-        return
     assert CALLS[name][0] in message and re.search(r"needs (about )?\d.* the limit is \d", message)
     assert re.search(r"limits\((\w+)=", message)[1] in LIMITS
 

@@ -162,3 +162,18 @@ def test_cddlib_finds_the_same_vertices_in_what_we_write(weights):
     assert sorted(tuple(row[1:]) for row in points.array) == sorted(model.vertices())
     assert read_cdd(text(str(points)), frame=ABC) == model
     assert read_cdd(text(str(matrix)), frame=ABC) == model
+
+
+@pytest.mark.parametrize("denominator", [10**digits + 7 for digits in range(4, 11)])
+def test_cdd_fractions_as_long_as_a_printed_float(denominator):
+    share = Rational(denominator // 3, denominator)
+    coin = CredalSet.from_vertices(range(2), [[share, 1 - share]])
+    content = f"V-representation\nbegin\n1 3 rational\n1 {share} {1 - share}\nend"
+    assert read_cdd(text(content)) == coin
+
+
+def test_cdd_decimals_with_a_typeset_minus():
+    content = "begin\n1 3 real\n−0.1234567890123 1 0\nend"
+    assert read_cdd(text(content), normalize=True).lower_probability(0) == Rational(
+        "0.1234567890123"
+    )

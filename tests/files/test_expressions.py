@@ -98,7 +98,6 @@ def test_what_is_no_condition(text):
         *("CRootOf(a^9999 - 2, 0)", "*".join(["9^200000"] * 900), "(" * 10**5 + "1" + ")" * 10**5),
         "+".join(f"sqrt(2^3900 + {i})" for i in range(300)),
         *("binomial(1/3, 30000)", "CRootOf(a^200 - 2^3000*a^2 + 2^1501*a - 1, 1)"),
-        "CRootOf(a^5 - 2^60*a^2 + 2^31*a - 1, 1)",
         *("-" * 4000 + "1", "a^" * 2000 + "a", "1+" * 10**6 + "1", "not " * 4000 + "a"),
     ],
     ids=lambda text: text[:20],
@@ -143,3 +142,14 @@ def test_events_and_labels_by_their_text():
     assert parse_label("(2, x)", frame) == (2, "x")
     with pytest.raises(belief.LabelError, match="Unknown label 'z'"):
         parse_event("1|z", frame)
+
+
+def test_erfinv_is_read_right_up_to_one():
+    near = 1 - sympy.sqrt(2) / 20000
+    assert parse_expression("erfinv(1 - sqrt(2)/20000)") == sympy.erfinv(near)
+
+
+def test_a_caller_who_turns_evaluation_off():
+    with sympy.evaluate(False):
+        read = parse_expression("1/3 + 2/7")
+    assert read == Rational(13, 21)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 import sympy
@@ -52,15 +53,16 @@ class NumberBudget:
     def counted(self, value: Any) -> Any:
         if isinstance(value, fmpq):
             self.bits += value.height_bits()
-        elif isinstance(value, sympy.Rational):
-            self.bits += int(value.p).bit_length() + int(value.q).bit_length()
+        elif isinstance(value, sympy.Rational | Fraction):
+            self.bits += int(value.numerator).bit_length() + int(value.denominator).bit_length()
         NUMBER_BITS.check(self.bits, "This file, at the least,")
         return value
 
     def decimal(self, text: str) -> Exact:
-        """A decimal. One that is just how a float prints means what that float does."""
+        """A number. A decimal that is just how a float prints means what that float does."""
         exact = self.counted(read_number(text))
-        if len(text) > SHORT_DECIMAL_DIGITS:
+        if len(text) > SHORT_DECIMAL_DIGITS and "/" not in text:
+            text = text.replace("−", "-")
             digits = len(text.lower().partition("e")[0].replace(".", "").strip("+-0"))
             self.is_rounded |= digits >= PRINTED_DIGITS - 1 and exact.q != 1
             if SHORT_DECIMAL_DIGITS < digits <= 17 and 1e-300 < abs(value := float(text)) < 1e300:

@@ -3,47 +3,62 @@
 from __future__ import annotations
 
 import json
-import re
-from itertools import accumulate
+from functools import partial
 from typing import Any
 
+import numpy as np
+from flint import fmpz
+
+from belief.budget import Limit
 from belief.errors import brief
 from belief.io.files.text import FileError, Text
+
+JSON_DEPTH = Limit("json_depth", 200, "levels of nesting")
+
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
+_STEPS = bytes.maketrans(b'[{]}"', b"\x01\x01\xff\xff\x00")  # 1, -1 and 0, as signed bytes
 
 
 def parse_json(text: Text, line: int | None = None) -> Any:
     """JSON in which no key is repeated. A decimal comes as its text, in a `Written`."""
-
-    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in found:
-                raise FileError(f"The key {brief(key)} is given twice; give it once.")
-            found[key] = value
-        return found
-
     with text.at(line):
+        JSON_DEPTH.check(_depth(text.content), "This JSON")
         try:
-            return json.loads(
-                text.content, object_pairs_hook=unique, parse_float=Written, parse_constant=Written
-            )
+            return _loads(text.content)
         except json.JSONDecodeError as error:
             message = f"This is not valid JSON: {error.msg} (column {error.colno})."
             raise text.error(message, line or error.lineno) from None
-        except RecursionError:
-            raise FileError(
-                f"It is nested too deeply to be read: {_depth(text.content):,} levels, which is "
-                "past Python's recursion limit."
-            ) from None
-        except FileError:
-            raise
-        except ValueError:
-            raise FileError("An integer of thousands of digits has to be in quotes.") from None
+
+
+def _loads(content: str) -> Any:
+    loads = partial(
+        json.loads, content, object_pairs_hook=_unique, parse_float=Written, parse_constant=Written
+    )
+    try:
+        return loads()
+    except (json.JSONDecodeError, FileError):
+        raise
+    except ValueError:  # `int` refuses thousands of digits, but is far quicker than any hook
+        return loads(parse_int=lambda digits: int(fmpz(digits)))
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise FileError(f"The key {brief(key)} is given twice; give it once.")
+        found[key] = value
+    return found
 
 
 def _depth(content: str) -> int:
-    brackets = re.sub(r'"(?:[^"\\]|\\.)*+"?|[^][{}"]+', "", content)
-    return max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets), default=0)
+    """The most brackets that are open at once, outside text in quotes."""
+    plain = content.encode(errors="replace")
+    if b"\\" in plain:
+        plain = plain.replace(b"\\\\", b"").replace(b'\\"', b"")
+    steps = np.frombuffer(plain.translate(_STEPS, _NOT_STRUCTURE), np.int8)
+    is_quoted = np.logical_xor.accumulate(steps == 0)
+    return int(steps[~is_quoted].cumsum().max(initial=0))
 
 
 class Written(str):

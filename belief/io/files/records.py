@@ -108,10 +108,10 @@ def to_text(subject: Any, codecs: Sequence[Codec]) -> str:
     writer = Writer(codecs)
     try:
         record = writer.record(subject)
+        symbols = {"symbols": writer.symbols()} if writer.names else {}
+        text = _laid_out({"format": FORMAT, "version": VERSION, **symbols, **record}, "")
     except RecursionError:
         raise InputTypeError("This holds itself, or is nested too deeply to be saved.") from None
-    symbols = {"symbols": writer.symbols()} if writer.names else {}
-    text = _laid_out({"format": FORMAT, "version": VERSION, **symbols, **record}, "")
     return text.encode(errors="backslashreplace").decode() + "\n"  # lone surrogates become escapes
 
 

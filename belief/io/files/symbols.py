@@ -50,9 +50,11 @@ def read_symbol(key: str, described: Mapping[str, Any]) -> sympy.Symbol:
             known = ", ".join(_ASSUMPTIONS[:14])
             raise FileError(f"{brief(fact)} is not an assumption. The usual ones are: {known}.")
         expect(truth, bool, f"The assumption {fact}")
+    if index is not None and expect(index, int, "`dummy`").bit_length() > 64:
+        raise FileError(f"{brief(index)} is too large for the index of a dummy symbol.")
     try:
         if index is None:
             return sympy.Symbol(name, **facts)
-        return sympy.Dummy(name, dummy_index=expect(index, int, "`dummy`"), **facts)
+        return sympy.Dummy(name, dummy_index=index, **facts)
     except InconsistentAssumptions:
         raise FileError(f"The assumptions of {brief(key)} contradict each other.") from None

@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Sequence
 from functools import lru_cache
 
 import sympy
-from flint import fmpz_poly
 from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.logic.boolalg import Boolean
 
-from belief.arithmetic.signs.roots import real_balls, root_of
+from belief.arithmetic import signs
+from belief.arithmetic.signs.roots import root_of
 from belief.budget import Limit
 from belief.errors import InputError, NumberError, brief
+from belief.io.files.root_count import count_real_roots
 
 BITS = Limit("expression_bits", 1_000_000, "bits")
 DEPTH = Limit("expression_depth", 50, "levels of nesting")
 ROOT_DEGREE = Limit("expression_root_degree", 200, "degrees")
 RADICAND_BITS = Limit("expression_radicand_bits", 4000, "bits")
-ROOT_CLOSENESS = Limit("expression_root_closeness", 32, "binary places")
 SYMBOL_BITS = 100  # what a symbol counts for, so that `expression_bits` also bounds degrees
 
 CONSTANTS = {
@@ -75,7 +74,8 @@ class Work:
             size = _bits(parts[0].as_coeff_Mul()[0]) if kind_of(parts[0]) == "n" else 0
             self.radicand_bits += size if size > _QUICK_BITS else 0
             RADICAND_BITS.check(self.radicand_bits, "Taking these roots")
-        term = _apply(name, parts, evaluate=evaluate)
+        with sympy.evaluate(True):  # where the caller has turned it off, sympy's products never end
+            term = _apply(name, parts, evaluate=evaluate)
         if name not in ("Add", "Mul") and term.is_Rational and _bits(term) > _QUICK_BITS:
             self.bits += _bits(term)
             BITS.check(self.bits // 2, "This expression, at the least,")
@@ -99,7 +99,7 @@ def _apply(name: str, parts: Sequence[sympy.Basic], *, evaluate: bool) -> sympy.
         BITS.check(_growth(parts) * (30 if is_slow else 1), f"{name} of so large a number")
     elif name in ("Add", "Mul") and evaluate:
         _check_exact_work(name, parts)
-    if name == "erfinv" and parts[0].is_number and _reach(parts[0]) >= 1:
+    if name == "erfinv" and parts[0].is_number and signs.sign(1 - parts[0] ** 2) in (-1, 0):
         raise NumberError(f"erfinv of {brief(parts[0])} has no real value.")
     # sympy settles comparisons of irrational numbers by floats, and slowly, so they stay as given.
     is_plain = name in ("Add", "Mul", "Pow", "And", "Or")
@@ -169,6 +169,8 @@ def _bits(term: sympy.Basic) -> int:
     """About how long the term would be if it were worked out, as an upper estimate."""
     if term.is_Rational:
         return max(int(term.p).bit_length(), int(term.q).bit_length())
+    if isinstance(term, sympy.CRootOf):  # sympy leaves its powers alone, as it does a symbol's
+        return SYMBOL_BITS
     if term.is_Atom:
         return SYMBOL_BITS if term.is_Symbol else 2
     if term.is_Pow:
@@ -214,21 +216,11 @@ def _root(polynomial: sympy.Expr, index: sympy.Expr) -> sympy.Expr:
     longest = max(map(_bits, coefficients.values()))
     BITS.check(10 * longest * max(coefficients)[0], "This CRootOf")
     whole = sympy.Poly(coefficients, _ROOT_VARIABLE).clear_denoms(convert=True)[1]
-    _check_separation(fmpz_poly([int(c.p) for c in reversed(whole.all_coeffs())]))
-    try:
-        root = root_of(whole, int(index))
-    except (IndexError, sympy.PolynomialError):
-        root = None
-    if root is None or not root.is_real:
+    dense = tuple(int(c.p) for c in reversed(whole.all_coeffs()))
+    degree = len(dense) - 1
+    place = int(index) + degree * (index.p < 0)
+    if not 0 <= place < count_real_roots(dense):
         raise NumberError(f"{brief(polynomial)} has no real root number {brief(index)}.")
+    root = root_of(whole, place)
+    root.is_real  # noqa: B018 (asked first, this spares sympy a slow search for digits later)
     return root
-
-
-def _check_separation(polynomial: fmpz_poly) -> None:
-    """sympy can take hours over real roots that lie very close, so FLINT looks at them first."""
-    if polynomial.degree() < 2 or ROOT_CLOSENESS.value == math.inf:
-        return
-    real = [ball.mid() for ball in real_balls(polynomial)]
-    most = int(ROOT_CLOSENESS.value)
-    if any((right - left) * 2**most < 1 for left, right in itertools.pairwise(real)):
-        ROOT_CLOSENESS.check(most + 1, "Telling these roots apart, at the least,")

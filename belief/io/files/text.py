@@ -61,7 +61,8 @@ class Text:
             self.locate(error, line)
             raise
         except RecursionError:
-            raise self.error("It is nested too deeply to be read.", line) from None
+            message = "It is nested too deeply for Python. Raise its limit: sys.setrecursionlimit."
+            raise self.error(message, line) from None
 
 
 Source: TypeAlias = str | os.PathLike[str] | IO[str] | Text

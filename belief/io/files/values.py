@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import math
+import pickle
 import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
@@ -20,7 +21,7 @@ from belief.arithmetic.reading import exact_floats, number, read_number, read_ra
 from belief.arithmetic.scaled import Kind, ScaledArray
 from belief.budget import Limit
 from belief.display import rational_text
-from belief.errors import InputTypeError, brief
+from belief.errors import InputTypeError, LimitError, brief
 from belief.focal import FOCAL_WORDS
 from belief.frame import Frame
 from belief.io.files import terms
@@ -107,8 +108,8 @@ class Encoder:
             return {"set": sorted(map(self.label, label), key=repr)}
         if isinstance(label, sympy.Basic):
             return {"sympy": self.term(label)}
-        for name, (kind, write, _) in _TEXT_LABELS.items():
-            if isinstance(label, kind):
+        for name, (kind, write, read) in _TEXT_LABELS.items():
+            if isinstance(label, kind) and read(write(label)) == label:  # nanoseconds would be lost
                 return {name: write(label)}
         raise InputTypeError(
             f"The label {brief(label)} cannot be written. Use text, numbers, truth values, dates, "
@@ -152,6 +153,7 @@ class Decoder:
         table = {} if symbols is None else expect(symbols, dict, "`symbols`")
         self.symbols = {name: read_symbol(name, facts) for name, facts in table.items()}
         self.budget = NumberBudget()
+        self._roots: dict[Any, sympy.Basic] = {}
 
     def term(self, value: Any, depth: int = 0, evaluate: bool = True) -> sympy.Basic:
         terms.DEPTH.check(depth, "This expression, at the least,")
@@ -176,13 +178,13 @@ class Decoder:
             case ["Mul", -1, ["oo"]]:
                 return -sympy.oo
             case ["CRootOf", list(coefficients), int(index)]:
-                terms.ROOT_DEGREE.check(len(coefficients) - 1, "This CRootOf")
-                x = sympy.Dummy()
-                read = [self.number(part, depth + 1) for part in coefficients[::-1]]
-                polynomial = sympy.Add(*(part * x**power for power, part in enumerate(read)))
-                return self._work.apply("CRootOf", polynomial, to_sympy(index))
+                if (key := _key(value)) not in self._roots:  # a sum has it in every term
+                    self._roots[key] = self._root(coefficients, index, depth)
+                return self._roots[key]
             case ["Float", int() | str() as exact, int(bits)] if 0 < bits <= FLOAT_BITS:
-                return sympy.Float(read_rational(exact, "A Float"), precision=bits)
+                # `Float` would read an integer through its text, which may be too long for Python.
+                size = read_rational(exact, "A Float")
+                return sympy.Float(1, precision=bits) * size if size else sympy.Float(0)
             case [str(name), *parts]:
                 # The sides of a comparison stay as they are, so that no pole in them cancels.
                 evaluate = evaluate and name not in (*terms.RELATIONS, "And", "Or")
@@ -216,7 +218,9 @@ class Decoder:
                 try:
                     label = _TEXT_LABELS[name][2](text)
                     if label == label:
-                        return label
+                        return self.budget.counted(label)
+                except LimitError:
+                    raise
                 except (ValueError, ArithmeticError):
                     pass
         raise FileError(f"{brief(value)} is not a label.")
@@ -272,11 +276,18 @@ class Decoder:
                 raise FileError(f"The position {brief(place)} is not from 0 to {size - 1}.")
         return value
 
+    def _root(self, coefficients: list[Any], index: int, depth: int) -> sympy.Basic:
+        terms.ROOT_DEGREE.check(len(coefficients) - 1, "This CRootOf")
+        x = sympy.Dummy("x")
+        read = [self.number(part, depth + 1) for part in coefficients[::-1]]
+        polynomial = sympy.Add(*(part * x**power for power, part in enumerate(read)))
+        return self._work.apply("CRootOf", polynomial, to_sympy(index))
+
     def _numbers(self, listed: Iterable[Any]) -> list[Any]:
         made: dict[Any, Any] = {}
         numbers = []
         for value in listed:
-            key = value if type(value) is str else (type(value), repr(value))
+            key = value if type(value) is str else _key(value)
             if key not in made:
                 is_plain = type(value) is str and PLAIN_NUMBER.fullmatch(value)
                 made[key] = (
@@ -284,6 +295,11 @@ class Decoder:
                 )
             numbers.append(made[key])
         return numbers
+
+
+def _key(value: Any) -> Any:
+    """A JSON value as a dict's key. `repr` would refuse long integers; nothing is unpickled."""
+    return type(value), pickle.dumps(value) if isinstance(value, list | dict) else value
 
 
 def frame_alone(frame: Frame) -> Any:
