@@ -107,3 +107,22 @@ def test_limits(ax):
         plot_intervals(itertools.repeat(M), ax=ax)
     with belief.limits(plot_series=math.inf):
         assert len(series(plot_intervals([M, M], ax=ax))) == 2
+
+
+def test_digits_survive_cancellation(ax):
+    half = 10**200 * (sympy.sqrt(10**400 + 1) - 10**200)  # 1/2, less about 1e-401
+    coin = belief.precise([half, 1 - half])
+    assert series(plot_intervals({"m": coin}, ax=ax))["m"][:, 0].tolist() == [0.5] * 4
+    assert "{0}\n≈0.500" in boxes(plot_lattice(coin, ax=new_axes()))
+
+
+def test_long_integers_as_labels_and_names(ax):
+    model = belief.vacuous([10**5000, "b"])
+    plot_intervals({10**5000: model}, ax=ax)
+    assert "digits" in ax.get_yticklabels()[0].get_text() and "digits" in legend(ax)[0]
+    assert len(boxes(plot_lattice(model, ax=new_axes()))) == 4
+
+
+def test_endless_events(ax):
+    with pytest.raises(belief.LimitError, match="501 bars"):
+        plot_intervals(M, itertools.repeat("a"), ax=ax)

@@ -168,3 +168,38 @@ def test_refusals(verdict, ranges, message, ax):
 def test_the_limit_on_curves(ax):
     with belief.limits(plot_curve_degrees=3), pytest.raises(belief.LimitError, match="curves"):
         plot_region(belief.check_2_monotone(TWO), ax=ax)
+
+
+def test_an_end_whose_terms_cancel(ax):
+    plot_region(where(x + x**2 / 10**200 <= Rational(1, 2)), {x: (0, 1)}, ax=ax)
+    assert spans(ax, "holds") == [[0, 0.5]]
+
+
+@pytest.mark.parametrize(
+    "gap",
+    [
+        y - x - x**2 / 10**5000,
+        y - x + sympy.exp(x) / 10**5000,
+        y - x * sympy.log(10**40 + 1) / sympy.log(10**40),
+        sympy.exp(-1000) * (sympy.exp(y) - sympy.exp(x)),
+    ],
+    ids=range(4),
+)
+def test_constants_that_numpy_cannot_hold(gap, ax):
+    plot_region(where(gap > 0), {x: (0, 1), y: (0, 1)}, ax=ax)
+    assert shaded(ax, "holds", [(0.4, 0.6), (0.6, 0.4)]).tolist() == [True, False]
+
+
+def test_a_value_that_is_not_real_is_not_shaded(ax):
+    plot_region(where(sympy.LambertW(x) < y), {x: (-1, 1), y: (0, 2)}, ax=ax)
+    assert shaded(ax, "holds", [(-0.8, 1), (-0.2, 1)]).tolist() == [False, True]  # real from -1/e
+
+
+def test_a_function_that_scipy_lacks(ax):
+    with pytest.raises(belief.InputError, match="cannot be drawn"):
+        plot_region(where(sympy.fibonacci(x) < y), ax=ax)
+
+
+def test_crossings_have_a_limit(ax):
+    with belief.limits(plot_crossings=3), pytest.raises(belief.LimitError, match="4 possible"):
+        plot_region(where(Eq(x**2 + y**2, 4) & Eq(x * y, 1)), ax=ax)

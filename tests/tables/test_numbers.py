@@ -1,6 +1,7 @@
 """Printed numbers are true, or say that they are rounded, and hide no gap."""
 
 import decimal
+import itertools
 import sys
 from fractions import Fraction
 
@@ -145,3 +146,30 @@ def test_long_integers_print_in_full(format, value):
 def test_bad_options(options):
     with pytest.raises(belief.CredalkitError):
         table(belief.vacuous(["a", "b"]), **options)
+
+
+def test_digits_survive_cancellation_inside_a_function():
+    tiny = Rational(1, 10**100)  # log(1 + t) ~ t, acos(1 - t) ~ sqrt(2 t), gamma(t - 1) ~ -1/t
+    row = sympy.log(1 + tiny), sympy.acos(1 - tiny), sympy.gamma(tiny - 1)
+    assert cells(*row) == ["≈1.000e-100", "≈1.414e-50", "≈-1.000e100"]
+
+
+def test_constants_without_balls_or_without_digits():
+    row = sympy.zeta(3), sympy.CRootOf(X**2 + 1, 0), sympy.exp(-(10**10))
+    assert cells(*row) == ["≈1.2021", "CRootOf(x^2 + 1, 0)", "exp(-10000000000)"]
+
+
+def test_long_fractions_as_labels_and_exponents():
+    assert table({Fraction(1, 10**5000): 1}, "csv").endswith("1/1" + "0" * 5000 + ",1\n")
+    assert r"\left(x\right)^{1/" in table({"a": X ** Rational(1, HUGE)}, "latex")
+
+
+@pytest.mark.parametrize("switch", ["exact", "marks", "notes"])
+def test_text_is_no_switch(switch):
+    with pytest.raises(belief.InputTypeError, match=switch):
+        table({"a": 1}, **{switch: "no"})
+
+
+def test_endless_events():
+    with belief.limits(printed_cells=99), pytest.raises(belief.LimitError):
+        table(belief.vacuous(["a"]), events=itertools.repeat("a"))

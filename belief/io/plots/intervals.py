@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from belief.arithmetic.approximate import as_float
 from belief.budget import Limit
 from belief.errors import InputError, InputTypeError, brief
 from belief.frame import Event, Frame
@@ -44,7 +45,8 @@ def plot_intervals(
     series = read_series(models, Model, "model")
     frame, places = shared_frame(series.items)
     listed = _read_events(frame, events)
-    PLOT_BARS.check(len(listed) * len(places), "This plot", "Choose some with events=.")
+    bars = len(listed) * len(places)
+    PLOT_BARS.check(bars, "This plot, at the least,", "Choose some with events=.")
     masks = [frame.mask(event) for event in listed]
     names = [
         plain(frame.describe(mask) if events is not None else frame.labels_of(mask)[0])
@@ -83,12 +85,12 @@ def _read_events(frame: Frame, events: Any) -> list[Any]:
         raise InputTypeError(
             f"events is a list of events, not {brief(events)}. Put a single event in a list."
         )
-    if not (listed := list(events)):
+    if not (listed := list(PLOT_BARS.head(events))):
         raise InputError("There are no events to plot. Give some, or leave events out.")
     return listed
 
 
 def _bounds(model: Model, event: set[Any]) -> tuple[float, float]:
     if isinstance(model, MassFunction):
-        return float(model.belief(event)), float(model.plausibility(event))
-    return float(model.lower_probability(event)), float(model.upper_probability(event))
+        return as_float(model.belief(event)), as_float(model.plausibility(event))
+    return as_float(model.lower_probability(event)), as_float(model.upper_probability(event))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, reduce
 from typing import Any
@@ -11,14 +12,17 @@ import numpy as np
 import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from belief.arithmetic import signs
+from belief.arithmetic.approximate import as_float
 from belief.arithmetic.reading import to_fmpq, to_sympy
 from belief.arithmetic.signs.claims import Claim, Every, Formula, claims_in, sign_bit
 from belief.arithmetic.signs.polynomials import one_variable
 from belief.arithmetic.signs.roots import real_balls
 from belief.budget import Limit
-from belief.errors import InputError, brief
+from belief.errors import InputError, UndecidedError, brief
 
 PLOT_CURVES = Limit("plot_curve_degrees", 150, "degrees of curves in all")
+PLOT_CROSSINGS = Limit("plot_crossings", 700, "possible crossings of two curves")
 NEARLY_ZERO, ROUNDING = 1e-9, 1e-13
 
 
@@ -47,7 +51,8 @@ class Plane:
         """The factor at each point; NaN where it is not real."""
         with np.errstate(all="ignore"):
             terms = self._functions[factor](x, y)
-            total = np.broadcast_to(np.asarray(sum(terms), float), np.shape(x))
+            total = np.broadcast_to(sum(terms), np.shape(x))
+            total = np.where(total.imag == 0, total.real, np.nan)
             if factor in self._polynomials:
                 return total
             # With Max and the like, terms can cancel over a whole area, and leave only rounding.
@@ -94,10 +99,12 @@ class Plane:
         """The points where rational curves cross, turn back, or stand alone."""
         curves = list(self._polynomials.values())
         pairs = [(p, p.derivative(axis)) for p in curves for axis in (0, 1)]
+        pairs = [p for p in [*pairs, *itertools.combinations(curves, 2)] if not p[1].is_constant()]
+        crossings = max(itertools.starmap(_most_crossings, pairs), default=0)
+        PLOT_CROSSINGS.check(crossings, "This region", "Fix a parameter.")
         points = {
             point
-            for first, second in [*pairs, *itertools.combinations(curves, 2)]
-            if not second.is_constant()
+            for first, second in pairs
             for point in itertools.product(*(_meetings(first, second, axis) for axis in (0, 1)))
             if _vanishes(first, point) and _vanishes(second, point)
         }
@@ -124,8 +131,14 @@ def _factored(value: sympy.Expr, symbols: Sequence[sympy.Symbol]) -> list[tuple[
     ]:
         side, times = part.args if part.is_Pow and part.exp.is_Integer else (part, 1)
         direction = float(sense * times)
+        if side.is_number:  # as a float, a very small one would be 0
+            if (sign := signs.sign(side)) is None:
+                raise UndecidedError(f"The sign of {brief(side)} cannot be decided; round it.")
+            parts.append((sympy.Integer(sign), direction))
+            continue
         if (polynomial := _polynomial(side, symbols)) is None:
-            parts.append((side, direction))
+            largest = max(abs(term.as_coeff_Mul()[0]) for term in sympy.Add.make_args(side))
+            parts.append((side / largest, direction))
             continue
         constant, factors = polynomial.factor()
         parts.append((sympy.sign(to_sympy(constant)), direction))
@@ -144,11 +157,40 @@ def _in_floats(value: sympy.Expr, symbols: Sequence[sympy.Symbol]) -> Callable[.
     """A function that gives the terms of a sum."""
     # The users' names stay out of the code that lambdify writes.
     safe = [sympy.Dummy() for _ in symbols]
-    changes = {root: root.evalf() for root in value.atoms(sympy.CRootOf)}
     if value.atoms(sympy.core.function.AppliedUndef):
         raise InputError(f"{brief(value)} holds an unknown function, so it cannot be drawn.")
-    changed = value.xreplace({**changes, **dict(zip(symbols, safe, strict=True))})
-    return sympy.lambdify(safe, list(sympy.Add.make_args(changed)), ["scipy", "numpy"])
+    changed = value.xreplace({**_float_constants(value), **dict(zip(symbols, safe, strict=True))})
+    try:
+        function = sympy.lambdify(safe, list(sympy.Add.make_args(changed)), ["scipy", "numpy"])
+        with np.errstate(all="ignore"):
+            function(np.ones(2), np.ones(2))  # a function that scipy lacks fails only when called
+    except (NameError, NotImplementedError, TypeError, ValueError) as error:
+        raise InputError(
+            f"{brief(value)} cannot be worked out on a grid, so it cannot be drawn. "
+            "Put in a value for one parameter with subs."
+        ) from error
+    return function
+
+
+def _float_constants(value: sympy.Expr) -> dict[sympy.Expr, sympy.Float]:
+    """A float for each constant but the short fractions: numpy takes no integer past 64 bits."""
+    floats, parts = {}, sympy.preorder_traversal(value)
+    for part in parts:
+        if not (isinstance(part, sympy.Expr) and part.is_number):
+            continue
+        parts.skip()
+        if part.is_infinite or (part.is_Rational and max(abs(part.p), part.q) < 2**53):
+            continue
+        if math.isinf(near := as_float(part)):
+            raise InputError(f"{brief(part)} is too large for floats. Rescale the parameters.")
+        floats[part] = sympy.Float(near, 17)
+    return floats
+
+
+def _most_crossings(first: fmpq_mpoly, second: fmpq_mpoly) -> int:
+    """A bound on the degree of either resultant of two curves."""
+    (a, b), (c, d) = first.degrees(), second.degrees()
+    return int(min(a * d + b * c, first.total_degree() * second.total_degree()))
 
 
 def _meetings(first: fmpq_mpoly, second: fmpq_mpoly, axis: int) -> list[float]:

@@ -9,6 +9,7 @@ import numpy as np
 import sympy
 
 from belief.arithmetic import signs
+from belief.arithmetic.approximate import as_float
 from belief.arithmetic.reading import number
 from belief.arithmetic.signs.claims import parse, rules_out
 from belief.arithmetic.signs.constants import holds_at
@@ -125,7 +126,7 @@ def _default_window(sets: list[_Found], regions: list[Region], symbol: sympy.Sym
         for region in regions:
             ends += _solved(~region.condition, region.valid, symbol).example
     goes_on = [end in ends or sets[0].pieces is None for end in (-sympy.oo, sympy.oo)]
-    finite = [float(end) for end in ends if not end.is_infinite]
+    finite = [as_float(end) for end in ends if not end.is_infinite]
     low, high = window(finite, goes_on)
     if symbol.is_integer:
         return min(low, min(finite, default=0) - 3 * goes_on[0] - 0.5), max(
@@ -141,7 +142,7 @@ def _pieces(found: _Found, shown: Range, symbol: sympy.Symbol) -> list[Piece]:
     grid = np.linspace(*shown, SAMPLES).tolist()
     points = {*(map(sympy.Integer, map(round, grid)) if symbol.is_integer else map(number, grid))}
     formula, pieces = parse(found.condition), []
-    for point in sorted({*points, *found.example}, key=float):
+    for point in sorted({*points, *found.example}, key=as_float):
         if rules_out(symbol, point):
             continue
         if (holds := holds_at(formula, {symbol: point})) is None:
@@ -154,11 +155,11 @@ def _pieces(found: _Found, shown: Range, symbol: sympy.Symbol) -> list[Piece]:
 
 
 def _visible(pieces: list[Piece], shown: Range) -> list[Piece]:
-    return [p for p in pieces if float(p.start) <= shown[1] and float(p.end) >= shown[0]]
+    return [p for p in pieces if as_float(p.start) <= shown[1] and as_float(p.end) >= shown[0]]
 
 
 def _draw_body(ax: Axes, row: int, piece: Piece, shown: Range, **look: Any) -> None:
-    start, end = max(float(piece.start), shown[0]), min(float(piece.end), shown[1])
+    start, end = max(as_float(piece.start), shown[0]), min(as_float(piece.end), shown[1])
     if piece.step and end - start <= MOST_DOTS * piece.step:
         anchor = next((int(point) for point in piece[:2] if point.is_finite), 0)
         first = math.ceil(start) + (anchor - math.ceil(start)) % piece.step
@@ -184,20 +185,20 @@ def _draw_ends(ax: Axes, row: int, piece: Piece, shown: Range, exact: bool) -> N
         "zorder": 3,
     }
     for end, is_open, arrow, edge in sides if exact else ():
-        if not shown[0] <= float(end) <= shown[1]:
+        if not shown[0] <= as_float(end) <= shown[1]:
             ax.plot([edge], [row], arrow, gid="goes on", **look)
         else:
             face, meaning = ("white", "open") if is_open else (BLUE, "closed")
-            ax.plot([float(end)], [row], "o", markerfacecolor=face, gid=meaning, **look)
+            ax.plot([as_float(end)], [row], "o", markerfacecolor=face, gid=meaning, **look)
 
 
 def _write_ends(ax: Axes, row: int, pieces: list[Piece], shown: Range) -> None:
     """Each end's value, above the row or else below it, wherever there is room."""
-    ends = {end for piece in pieces for end in piece[:2] if shown[0] <= float(end) <= shown[1]}
+    ends = {end for piece in pieces for end in piece[:2] if shown[0] <= as_float(end) <= shown[1]}
     per_character = CHARACTER_INCHES * (shown[1] - shown[0]) / inches(ax)[0]
     taken = {9: -math.inf, -11: -math.inf}
-    for end in sorted(ends, key=float):
-        text, place = number_text(end), float(end)
+    for end in sorted(ends, key=as_float):
+        text, place = number_text(end), as_float(end)
         half = per_character * (len(text) + 1) / 2
         if (lift := next((at for at in taken if taken[at] < place - half), None)) is not None:
             taken[lift] = place + half

@@ -11,6 +11,7 @@ import numpy as np
 import sympy
 
 from belief.arithmetic import signs
+from belief.arithmetic.approximate import as_float
 from belief.arithmetic.signs.claims import FALSE, Claim, Formula, either, every, own_signs, parse
 from belief.errors import InputError
 from belief.io.plots.canvas import canvas, inches
@@ -105,7 +106,7 @@ def _draw_panel(
 
 
 def _point(values: Any, symbols: list[sympy.Symbol]) -> np.ndarray | None:
-    return None if values is None else np.array([float(values[symbol]) for symbol in symbols])
+    return None if values is None else np.array([as_float(values[symbol]) for symbol in symbols])
 
 
 def _windows(

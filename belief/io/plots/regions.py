@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import sympy
 
 from belief.arithmetic import signs
+from belief.arithmetic.approximate import as_float
 from belief.arithmetic.reading import number
 from belief.errors import InputError, InputTypeError, brief
 from belief.io.plots.canvas import check_axes
@@ -90,9 +91,9 @@ def _read_ranges(ranges: Any, symbols: list[sympy.Symbol]) -> dict[sympy.Symbol,
             raise InputError(f"There is no parameter {brief(key)}. There are {symbols}.")
         ends = [number(end) for end in pair] if isinstance(pair, tuple | list) else []
         numerical = len(ends) == 2 and all(end.is_number for end in ends)
-        if not (numerical and -1e300 < float(ends[0]) < float(ends[1]) < 1e300):
+        if not (numerical and -1e300 < as_float(ends[0]) < as_float(ends[1]) < 1e300):
             raise InputError(
                 f"The range of {key} must be two numbers, the smaller first, not {brief(pair)}."
             )
-        read[known[key]] = float(ends[0]), float(ends[1])
+        read[known[key]] = as_float(ends[0]), as_float(ends[1])
     return read

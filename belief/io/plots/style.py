@@ -7,6 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import sympy
 
+from belief.arithmetic.approximate import approximate
+from belief.arithmetic.reading import to_sympy
+from belief.errors import brief_name
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
@@ -54,7 +58,7 @@ def plain(label: object, width: int = 28, lines: int = 3) -> str:
 
     One that is too long loses its middle, since labels often differ only at their ends.
     """
-    text = " ".join(str(label).split())
+    text = " ".join(brief_name(label).split())
     room = width * lines
     while True:
         short = text if len(text) <= room else f"{text[: room // 2]}…{text[-(room // 2 - 1) :]}"
@@ -69,8 +73,10 @@ def plain(label: object, width: int = 28, lines: int = 3) -> str:
 def number_text(value: sympy.Expr) -> str:
     """A short fraction as it is, and any other number to three digits, marked as rounded."""
     small = value.is_Rational and max(abs(value.p), value.q) < 10**LONGEST_FRACTION
-    exact = small and len(str(value)) <= LONGEST_FRACTION
-    return (str(value) if exact else f"≈{sympy.N(value, 3)!s}").replace("-", "−")
+    if small and len(str(value)) <= LONGEST_FRACTION:
+        return str(value).replace("-", "−")
+    near = approximate(value, 20)
+    return f"≈{sympy.N(value if near is None else to_sympy(near), 3)!s}".replace("-", "−")
 
 
 def add_legend(ax: Axes, wanted: bool = True) -> None:

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from belief.arguments import require_switch
 from belief.arithmetic.reading import read_whole
 from belief.budget import Limit
 from belief.display import HTML_WRITERS
 from belief.errors import CredalkitError, InputError, InputTypeError, brief
 from belief.frame import Event
 from belief.io.tables import layouts
-from belief.io.tables.cells import Cell, Phrase, Table
+from belief.io.tables.cells import TABLE_CELLS, Cell, Phrase, Table
 from belief.io.tables.latex_layout import as_latex
 from belief.io.tables.rounding import DEFAULT_PLACES, Decimal, Precision, settle
 from belief.io.tables.styles import HtmlStyle, LatexStyle, SourceStyle, TextStyle
@@ -96,9 +97,15 @@ def table(
         raise InputTypeError(f"show is the name of a view, such as 'labels', not {brief(show)}.")
     if isinstance(events, str | bytes) or not isinstance(events, Iterable | None):
         raise InputTypeError(f"events is a list such as ['a', {{'a', 'b'}}], not {brief(events)}.")
+    require_switch(marks, "marks")
+    require_switch(notes, "notes")
+    if exact is not None:
+        require_switch(exact, "exact")
     precision = _read_precision(exact, digits, format)
     most = None if max_rows is None else read_whole(max_rows, "max_rows")
-    made = as_table(subject, Request(show, None if events is None else list(events), most))
+    listed = None if events is None else list(TABLE_CELLS.head(events))
+    TABLE_CELLS.check(len(listed or ()), "A table of these events, at the least,")
+    made = as_table(subject, Request(show, listed, most))
     made = replace(made, title=made.title if title is None else title)
     return render(made if notes else replace(made, notes=()), format, precision, marks)
 
@@ -148,7 +155,7 @@ def _html(subject: object) -> str | None:
 
 def _read_precision(exact: bool | None, digits: int | None, format: str) -> Precision:
     if digits is None:
-        if exact is False and format in _DATA_FORMATS:
+        if exact is not None and not exact and format in _DATA_FORMATS:
             return Precision(places=DEFAULT_PLACES)
         return Precision(exact=format in _DATA_FORMATS if exact is None else bool(exact))
     if exact:

@@ -65,10 +65,10 @@ def bounds_reader(model: Model, frame: Frame, view: str) -> Callable[[int], list
     places = range(len(frame)) if frame is model.frame else frame.sources(model.frame)
 
     def bounds(mask: int) -> list[Cell]:
-        event = [model.frame[places[place]] for place in positions(mask)]
+        own = sum(1 << places[place] for place in positions(mask))
         if view == "contour":
-            return [model.upper_probability(event)]
-        return [model.lower_probability(event), model.upper_probability(event)]
+            return [model._upper_probability(own)]
+        return [model._lower_probability(own), model._upper_probability(own)]
 
     return bounds
 

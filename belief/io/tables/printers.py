@@ -113,6 +113,11 @@ class MathPrinter(LatexPrinter):
             return rf"{self._factor(top)}/\allowbreak ({self._print(bottom)})"
         return r" \cdot ".join(map(self._factor, product.as_ordered_factors()))
 
+    def _print_Pow(self, power: sympy.Pow) -> str:
+        if power.exp.is_Rational and power.exp.q >= 10**LONG_DIGITS:  # too long for a root's index
+            return rf"\left({self._print(power.base)}\right)^{{{self._print(power.exp)}}}"
+        return super()._print_Pow(power)
+
     def _factor(self, factor: sympy.Expr) -> str:
         text = self._print(factor)
         return f"({text})" if precedence(factor) < PRECEDENCE["Mul"] else text

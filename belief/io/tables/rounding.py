@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import sympy
 from flint import fmpq, fmpz
-from sympy.core.evalf import PrecisionExhausted
 
+from belief.arithmetic.approximate import approximate
 from belief.arithmetic.reading import number, to_fmpq, to_sympy
 from belief.io.tables.cells import Cell, Phrase
 
@@ -48,19 +49,32 @@ def settle(row: Sequence[Cell], precision: Precision, gaps: bool = True) -> list
     cells = [_spelled_out(cell) for cell in row]
     if precision.exact:
         return cells
-    places = DEFAULT_PLACES if precision.places is None else precision.places
     parts = [part for cell in cells for part in _parts(cell)]
     in_sentence = [isinstance(cell, Phrase) for cell in cells for _ in _parts(cell)]
+    at = [i for i, part in enumerate(parts) if isinstance(part, sympy.Expr) and part.is_number]
+    constants = tuple((parts[i], in_sentence[i]) for i in at)
+    for i, written in zip(at, _settled(constants, precision, gaps), strict=True):
+        parts[i] = written
+    return list(_regrouped(cells, parts))
+
+
+@lru_cache(maxsize=1024)  # the rows of a long table repeat a few numbers
+def _settled(
+    constants: tuple[tuple[sympy.Expr, bool], ...], precision: Precision, gaps: bool
+) -> tuple[Any, ...]:
+    """The constants of a row, each of which comes with whether it is in a sentence."""
+    places = DEFAULT_PLACES if precision.places is None else precision.places
+    parts: list[Any] = [part for part, _ in constants]
     found = [(i, p, v) for i, p in enumerate(parts) if (v := _value(p, places)) is not None]
     for turn, (i, part, value) in enumerate(found):
-        if not _stays(part, precision, in_sentence[i]):
+        if not _stays(part, precision, constants[i][1]):
             whole = _scaled(value, 0)
             near = [(to_sympy(whole), fmpq(whole))]
             near += [found[t][1:] for t in (turn - 1, turn + 1) if 0 <= t < len(found)]
             to_whole, *others = (value - _gap(part, value, *other, places) for other in near)
             written = _written(value, not part.is_Rational, to_whole, others, places)
             parts[i] = written if gaps or isinstance(written, Decimal) else part
-    return list(_regrouped(cells, parts))
+    return tuple(parts)
 
 
 def is_number(cell: object) -> bool:
@@ -97,19 +111,11 @@ def _spelled_out(cell: Any) -> Any:
     return "∅" if cell is sympy.S.EmptySet else cell
 
 
-def _value(part: Any, places: int) -> fmpq | None:
+def _value(part: sympy.Expr, places: int) -> fmpq | None:
     """A real constant: itself if it is rational, and else to far more digits than will print."""
-    if not (isinstance(part, sympy.Expr) and part.is_number):
-        return None
-    if not part.is_Rational:
-        try:
-            part = part.evalf(places + SPARE_PLACES + WHOLE_DIGITS + 30, maxn=1000, strict=True)
-        except PrecisionExhausted:
-            return None  # it may be 0 in disguise, so it prints as it stands
-        if not (part.is_Float or part.is_Rational):
-            return None
-        part = sympy.Rational(part)
-    return to_fmpq(part)
+    if part.is_Rational:
+        return to_fmpq(part)
+    return approximate(part, places + SPARE_PLACES + WHOLE_DIGITS + 30)
 
 
 def _gap(part: sympy.Expr, value: fmpq, other: sympy.Expr, known: fmpq, places: int) -> fmpq:
