@@ -44,7 +44,7 @@ def as_float(constant: sympy.Expr) -> float:
 
 
 def _enclosure(constant: sympy.Expr, bits: int) -> arb | None:
-    """Balls come first, as `evalf` gives 0 for log(1 + 1e-100), even when it is strict."""
+    """Balls come first, as `evalf` gives 0 for acos(1 - 1e-100), even when it is strict."""
     is_finite = False
     for spare in _SPARE_BITS[: -1 if constant.has(sympy.CRootOf) else None]:  # roots are slow
         with suppress(UnknownError):  # near a pole, more digits may help
