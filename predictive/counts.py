@@ -6,7 +6,7 @@ import itertools
 import math
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -18,7 +18,7 @@ from belief.arithmetic import signs
 from belief.arithmetic.arrays import as_sequence
 from belief.arithmetic.reading import Number, number, replace
 from belief.display import Displayed, short
-from belief.errors import CredalkitError, InputError, InputTypeError, LabelError, brief
+from belief.errors import CredalkitError, InputError, InputTypeError, LabelError, brief, brief_name
 from belief.frame import FRAME_LABELS, Frame, FrameLike, as_frame
 from belief.masks import positions
 
@@ -102,7 +102,8 @@ class Counts(Displayed):
         incomplete: dict[int, sympy.Expr] = {}
         for seen, count in read:
             if seen in frame:
-                values[frame.index(seen)] += count
+                place = frame.index(seen)
+                values[place] = count if values[place] is sympy.S.Zero else values[place] + count
             elif (mask := _mask(frame, seen)).bit_count() == 1:
                 values[mask.bit_length() - 1] += count
             elif count != 0:
@@ -118,7 +119,9 @@ class Counts(Displayed):
     @cached_property
     def total(self) -> sympy.Expr:
         """The number of observations, complete or not."""
-        return sympy.Add(*self.values, *(count for _, count in self.incomplete))
+        counts = [*self.values, *(count for _, count in self.incomplete)]
+        whole = sum(count.p for count in counts if count.is_Integer)  # far quicker than sympy
+        return sympy.Add(whole, *(count for count in counts if not count.is_Integer))
 
     @property
     def symbols(self) -> frozenset[sympy.Symbol]:
@@ -144,7 +147,7 @@ class Counts(Displayed):
         """The counts as integers, for a `method` that takes nothing else."""
         if not all(value.is_Integer for value in self.complete(method)):
             raise InputError(f"{method} needs numbers as counts, not {brief(self.values)}.")
-        return [int(value) for value in self.values]
+        return [value.p for value in self.values]
 
     def within(self, mask: int) -> sympy.Expr:
         """The number of observations that surely lie in an event, given as a mask."""
@@ -167,7 +170,7 @@ class Counts(Displayed):
 
     def __repr__(self) -> str:
         pairs = zip(self.frame.labels[:12], self.values, strict=False)
-        shown = [f"{label}: {short(count)}" for label, count in pairs]
+        shown = [f"{brief_name(label)}: {short(count)}" for label, count in pairs]
         shown += ["…"] * (len(self.frame) > 12)
         for mask, count in self.incomplete[:12]:
             name = "missing" if mask == self.frame.full else self.frame.describe(mask)
@@ -194,11 +197,26 @@ def as_counts(counts: CountsLike, frame: Frame | None = None) -> Counts:
                     f"The label {brief(seen)} is repeated. Give each once, or add them up "
                     "with Counts.from_pairs."
                 )
+        labels = [seen for seen, _ in pairs]
+        if frame is None and set(map(type, labels)) <= {int, str} and not {"?", ""} & {*labels}:
+            return _of_distinct(labels, [count for _, count in pairs])
     elif frame is None:
-        pairs = list(enumerate(as_sequence(counts, "The counts")))
+        listed = as_sequence(counts, "The counts")
+        return _of_distinct(range(len(listed)), listed)
     else:
         pairs = list(zip(frame, frame.in_order(counts, "The list of counts"), strict=True))
     return Counts.from_pairs(pairs, frame=frame)
+
+
+def _of_distinct(labels: Sequence[int | str], listed: list[Any] | np.ndarray) -> Counts:
+    """Counts of distinct, plain labels. Plain whole numbers need no reading, one by one."""
+    FRAME_LABELS.check(len(listed), "This list of counts")
+    if isinstance(listed, np.ndarray) and listed.dtype.kind in "iu":
+        listed = listed.tolist()
+    if set(map(type, listed)) != {int} or min(listed) < 0:
+        return Counts.from_pairs(list(zip(labels, listed, strict=True)))
+    numbers = {count: sympy.Integer(count) for count in set(listed)}
+    return Counts(Frame(labels), tuple(map(numbers.__getitem__, listed)))
 
 
 def count_vectors(total: int, size: int) -> Iterator[tuple[int, ...]]:
@@ -220,6 +238,8 @@ def is_missing(observation: object) -> bool:
 
 
 def _pairs(pairs: Any) -> list[tuple[Any, Any]]:
+    if isinstance(pairs, Iterator):  # it may be endless
+        pairs = as_sequence(pairs, "The pairs")
     try:
         listed = list(pairs.items() if hasattr(pairs, "items") else pairs)
         if any(isinstance(pair, str | bytes) for pair in listed):
@@ -248,7 +268,7 @@ def _frame_of(observations: list[Any]) -> Frame:
     labels = [seen for seen in observations if not isinstance(seen, frozenset)]
     for seen in observations:
         if isinstance(seen, frozenset):
-            labels += sorted(seen, key=repr)
+            labels += sorted(seen, key=lambda label: brief_name((label,)))  # by repr
     labels = [label for label in dict.fromkeys(labels) if not is_missing(label)]
     alone = set(labels)
     for label in labels:

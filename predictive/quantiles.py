@@ -7,6 +7,7 @@ from functools import lru_cache
 from flint import arb, fmpq
 
 from belief.arithmetic.precision import working_precision
+from predictive.rounding import quiet_underflow
 
 _CHI_SQUARED_BITS = 112
 _SUM_BITS = 64
@@ -60,6 +61,7 @@ def binomial_below(hits: int, draws: int, tail: fmpq, grid: int) -> int:
                 return int((log_p.exp() * grid).lower().floor().unique_fmpz())
 
 
+@quiet_underflow()
 def _start(hits: int, misses: int, log_tail: arb) -> arb:
     """A point near the root, and below the frequency of the hits."""
     from scipy.special import betaincinv

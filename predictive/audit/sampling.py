@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
+from functools import partial
 from numbers import Real
 from typing import Any, TypedDict
 
@@ -14,6 +15,7 @@ import numpy as np
 import sympy
 
 from belief.arguments import Seed, read_generator, require_switch
+from belief.arithmetic.approximate import as_float
 from belief.arithmetic.arrays import as_distribution, read_array
 from belief.arithmetic.reading import read_whole
 from belief.arithmetic.scaled import ScaledArray
@@ -33,7 +35,7 @@ AUDIT_BITS = Limit("audit_bits", 10**11, "bits of exact chances", "predictive")
 ENUMERATED_BY_DEFAULT = 20_000
 BITS_BY_DEFAULT = 10**9
 SIMULATED_BY_DEFAULT = 10_000
-LARGEST_N = 2**62
+LARGEST_N = 10**12  # numpy's sampler rounds by about 1e-16 n: at 1e17 its variance is 6% off
 
 
 class Options(TypedDict, total=False):
@@ -70,13 +72,13 @@ class Audit(Displayed):
         return how.format(self.samples)
 
     def __float__(self) -> float:
-        return float(self.value)
+        return as_float(self.value)
 
     def __repr__(self) -> str:
         error = "" if self.exact else f" ± {float(self.standard_error):.2g}"
 
         return (
-            f"Audit({self.quantity} {float(self):.6g}{error} at n = {self.n}, "
+            f"Audit({self.quantity} {float(self):.6g}{error} at n = {brief(self.n)}, "
             f"θ = {brief(tuple(self.theta.values()))}; {self.method})"
         )
 
@@ -87,7 +89,12 @@ class Truths:
 
     frame: Frame
     labelled: bool
-    table: ScaledArray
+    count: int
+    support: int
+    """How many categories have a chance under any of them."""
+    denominator: int
+    rows: Callable[[], ScaledArray]
+    """Makes the table, once the audit is known to be within the limits."""
 
     @classmethod
     def read(cls, theta: Gamble) -> Truths:
@@ -97,7 +104,8 @@ class Truths:
             raise NumberError(f"An audit needs rational numbers as theta, not {brief(theta)}.")
         chances = as_distribution(chances, given, sympy.true, "The chances in theta")[0]
         row = ScaledArray(*integers(chances)).reduced()
-        return cls(frame, hasattr(theta, "items"), row.take(np.newaxis))
+        support, table = int(row.nonzero().sum()), partial(row.take, np.newaxis)
+        return cls(frame, hasattr(theta, "items"), 1, support, row.denominator, table)
 
     @classmethod
     def on_grid(cls, categories: int | Sequence[Label], steps: int) -> Truths:
@@ -115,8 +123,12 @@ class Truths:
         points = number_of_vectors(steps, len(frame))
         AUDIT_SAMPLES.check(points, "This grid, with a sample a point,", "Use fewer steps.")
         AUDIT_CELLS.check(points * len(frame), "This grid", "Use fewer steps.")
-        rows = np.array(list(count_vectors(steps, len(frame))), dtype=np.int64)
-        return cls(frame, labelled, ScaledArray(rows, steps))
+        steps = steps if len(frame) > 1 else 1
+        return cls(frame, labelled, points, len(frame), steps, partial(_grid, steps, len(frame)))
+
+
+def _grid(steps: int, size: int) -> ScaledArray:
+    return ScaledArray(np.array(list(count_vectors(steps, size)), dtype=np.int64), steps)
 
 
 def expected_scores(
@@ -148,8 +160,8 @@ def expected_scores(
         )
     if executor is not None and not hasattr(executor, "submit"):
         raise InputTypeError(f"{brief(executor)} is no concurrent.futures executor.")
-    n, random, thetas = read_whole(n, "n"), read_generator(rng), truths.table
-    draws = _draws(thetas, n, exact, samples)
+    n, random = read_whole(n, "n"), read_generator(rng)
+    draws, thetas = _draws(truths, n, exact, samples), truths.rows()
     listed = _drawn(thetas, n, draws, random) if draws else _listed(thetas, n)
     sums = run(Job(predictor, score, truths.frame, truths.labelled, thetas), listed, executor)
     audits = []
@@ -157,7 +169,7 @@ def expected_scores(
         value, error = sums[0, row], sympy.S.Zero
         if draws:
             value /= draws
-            spread = float(sums[1, row] / draws - value**2)
+            spread = as_float(sums[1, row] / draws - value**2)
             error = sympy.Float(math.sqrt(max(spread, 0) / (draws - 1)))
         theta = dict(zip(truths.frame, thetas.take(row).values(), strict=True))
         size = draws or len(listed)
@@ -171,27 +183,27 @@ def _looks_like_chances(frame: Frame) -> bool:
     return len(numbers) == len(frame) and math.isclose(sum(numbers), 1, abs_tol=1e-6)
 
 
-def _draws(thetas: ScaledArray, n: int, exact: bool | None, samples: int | None) -> int:
+def _draws(truths: Truths, n: int, exact: bool | None, samples: int | None) -> int:
     """How many samples to draw for each θ; 0 to list them all."""
     if exact and samples is not None:
         raise InputError("exact=True lists every sample, so leave samples= out.")
-    vectors = number_of_vectors(n, int(thetas.nonzero().any(axis=0).sum()))
-    bits = vectors * len(thetas) * n * (thetas.denominator - 1).bit_length()
+    vectors, cells = number_of_vectors(n, truths.support), truths.count * len(truths.frame)
+    bits = vectors * truths.count * n * (truths.denominator - 1).bit_length()
     if exact is None and samples is None:
         cheap = vectors <= ENUMERATED_BY_DEFAULT and bits <= BITS_BY_DEFAULT
-        exact = cheap and vectors * thetas.numerators.size <= AUDIT_CELLS.value
+        exact = cheap and vectors * cells <= AUDIT_CELLS.value
     if exact:
         remedy = "Leave exact=True out, to simulate."
         AUDIT_SAMPLES.check(vectors, "An exact audit", remedy)
-        AUDIT_CELLS.check(vectors * thetas.numerators.size, "An exact audit", remedy)
+        AUDIT_CELLS.check(vectors * cells, "An exact audit", remedy)
         AUDIT_BITS.check(bits, "An exact audit", remedy)
         return 0
     draws = SIMULATED_BY_DEFAULT if samples is None else read_whole(samples, "samples", 2)
     remedy = "Ask for fewer with samples=."
-    AUDIT_SAMPLES.check(draws * len(thetas), "This simulation", remedy)
-    AUDIT_CELLS.check(draws * thetas.numerators.size, "This simulation", remedy)
+    AUDIT_SAMPLES.check(draws * truths.count, "This simulation", remedy)
+    AUDIT_CELLS.check(draws * cells, "This simulation", remedy)
     if n > LARGEST_N:
-        raise InputError(f"Samples of size n = {brief(n)} cannot be drawn; keep n below 2^62.")
+        raise InputError(f"Samples of size n = {brief(n)} cannot be drawn well; keep n to 1e12.")
     return draws
 
 
@@ -201,14 +213,15 @@ def _listed(thetas: ScaledArray, n: int) -> list[Sample]:
     samples: list[Sample] = []
     for vector in count_vectors(n, len(support)):
         counts[support] = vector
-        samples.append((tuple(counts), None))
+        samples.append((tuple(counts), None if len(support) > 1 else {0: 1}))  # one is sure
     return samples
 
 
 def _drawn(thetas: ScaledArray, n: int, draws: int, random: np.random.Generator) -> list[Sample]:
     tally: defaultdict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
     for row, numerators in enumerate(thetas.numerators.tolist()):
-        support = np.flatnonzero(numerators)
+        # numpy takes each chance from what is left of 1, which rounds the small ones away if last.
+        support = sorted(np.flatnonzero(numerators).tolist(), key=numerators.__getitem__)
         chances = [int(numerators[place]) / thetas.denominator for place in support]
         counts = np.zeros((draws, len(numerators)), dtype=np.int64)
         counts[:, support] = random.multinomial(n, chances, size=draws)

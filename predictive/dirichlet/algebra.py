@@ -11,6 +11,7 @@ import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
 from belief.arithmetic import signs
+from belief.arithmetic.growth import height_bits
 from belief.arithmetic.reading import read_number, to_fmpq, to_sympy
 from belief.arithmetic.signs.intervals import sign_between
 from belief.arithmetic.signs.polynomials import one_variable
@@ -20,6 +21,7 @@ from predictive.dirichlet.roots import solutions, to_number
 from predictive.prediction import Bounds
 
 DRAWS = Limit("future_draws", 20_000, "draws", "predictive")
+EXACT_BITS = Limit("likelihood_bits", 10**7, "bits for an exact value", "predictive")
 X = fmpq_poly([0, 1])
 Range = tuple[fmpq, fmpq]
 
@@ -33,6 +35,12 @@ def rising(start: Any, length: int) -> Any:
     if length <= 8:
         return math.prod((start + step for step in range(length)), start=start * 0 + 1)
     return rising(start, length // 2) * rising(start + length // 2, length - length // 2)
+
+
+def check_length(values: Iterable[sympy.Expr], draws: int, remedy: str) -> None:
+    """Refuse a chance with a factor for each draw, if factors like `values` make it too long."""
+    sizes = (height_bits(value) for value in values if value.is_Rational)
+    EXACT_BITS.check(draws * max(sizes, default=0), "The chance of these draws", remedy)
 
 
 def rationals(values: Iterable[sympy.Expr], wanted: str) -> list[fmpq]:
@@ -52,7 +60,9 @@ def extremes(values: Iterable[sympy.Expr], validity: sympy.Basic) -> Bounds:
     listed = list(dict.fromkeys(map(_tidied, values)))
     if len(listed) == 1:
         return Bounds(listed[0], listed[0])
-    if any(value.has(sympy.Float, sympy.oo) for value in listed):
+    if sympy.oo in listed:
+        return Bounds(extremes((v for v in listed if v != sympy.oo), validity).lower, sympy.oo)
+    if any(value.has(sympy.Float) for value in listed):
         return Bounds(min(listed, key=sympy.N), max(listed, key=sympy.N))
     return Bounds(signs.minimum(listed, validity), signs.maximum(listed, validity))
 
@@ -102,13 +112,12 @@ def flat_points_in_box(
 
 def _tidied(value: sympy.Expr) -> sympy.Expr:
     """A number in one square root, multiplied out; anything else as it is."""
-    if value.has(sympy.CRootOf, sympy.Function, sympy.pi) or value.free_symbols:
-        return value
     roots = {power for power in value.atoms(sympy.Pow) if not power.exp.is_Integer}
-    if len(roots) != 1:
+    parts = sympy.preorder_traversal(value)
+    if len(roots) != 1 or not all(p.is_Rational or p.is_Add or p.is_Mul or p.is_Pow for p in parts):
         return value
     (root,) = roots
-    if root.exp != sympy.S.Half or not root.base.is_Integer or value.has(sympy.Float):
+    if root.exp != sympy.S.Half or not root.base.is_Integer:
         return value
     field = sympy.QQ.algebraic_field(root)
 
@@ -117,7 +126,7 @@ def _tidied(value: sympy.Expr) -> sympy.Expr:
             return field.convert(part) if part.is_Rational else field.unit
         if part.is_Pow:
             return element(part.base) ** int(part.exp)
-        parts = map(element, part.args)
-        return sum(parts, field.zero) if part.is_Add else math.prod(parts, start=field.one)
+        terms = map(element, part.args)
+        return sum(terms, field.zero) if part.is_Add else math.prod(terms, start=field.one)
 
     return field.to_sympy(element(value))

@@ -11,6 +11,7 @@ import sympy
 
 from belief.arithmetic import signs
 from predictive.dirichlet.algebra import X, extremes, flat_points, rationals
+from predictive.dirichlet.roots import floor
 from predictive.prediction import Bounds
 
 Shape = tuple[sympy.Expr, sympy.Expr]
@@ -52,7 +53,7 @@ class BetaFamily:
         """
         if self.j.lower == self.j.upper:
             return [(a, self.n + s - a)]
-        j = min(sympy.floor(a - s * self.t.lower), self.j.upper)
+        j = min(floor(a - s * self.t.lower), self.j.upper)
         if signs.sign(j + s * self.t.upper - a) != -1:
             return [(a, self.n + s - a)]
         return [self.shape(j, s, self.t.upper), self.shape(j + 1, s, self.t.lower)]

@@ -8,39 +8,47 @@ from functools import partial
 
 import numpy as np
 import sympy
-from flint import fmpq
+from flint import arb, fmpq
 
 from belief.arithmetic import signs
+from belief.arithmetic.approximate import approximate
+from belief.arithmetic.growth import applied
+from belief.arithmetic.precision import working_precision
 from belief.arithmetic.reading import to_sympy
-from belief.errors import InputError
+from belief.errors import InputError, UndecidedError, brief
 from predictive.dirichlet.algebra import extremes, rationals, rising
 from predictive.dirichlet.beta import BetaFamily, Shape
 from predictive.dirichlet.joint import check_powers, density_of
-from predictive.dirichlet.numerical import SMALLEST, floats, root
+from predictive.dirichlet.numerical import SMALLEST, floats, root, search, strength_at
 from predictive.dirichlet.roots import USE_FLOATS
 from predictive.prediction import Bounds
+from predictive.rounding import quiet_underflow
 
 GRID_POINTS = 257
 _HALF = sympy.S.Half
+_LEAST_SHIFT = -700.0  # any further, and `expm1` overflows
+# Where a and b are equal and past 4e10, scipy's `betainc` errs by up to 30%. One float apart, not.
+_MOST_SYMMETRIC = 1e9
 
 
+@quiet_underflow()
 def cdf(family: BetaFamily, x: sympy.Expr, exact: bool) -> Bounds:
     """The bounds on `P(θ <= x)`."""
     least, greatest = family.ends(family.s.upper)
     if signs.sign(x - 1, family.validity) in (0, 1):
         return Bounds(sympy.S.One, sympy.S.One)
     if (side := signs.sign(x, family.validity)) in (-1, 0):
+        if side == -1:
+            return Bounds(sympy.S.Zero, sympy.S.Zero)
         # A free t stays inside (0, 1), so only a chance that has to be 0 has mass there.
-        sure = side == 0 and greatest[0] == 0
-        possible = (
-            side == 0 and family.shape(family.j.lower, family.s.lower, family.t.upper)[0] == 0
-        )
-        return Bounds(sympy.Integer(int(sure)), sympy.Integer(int(possible)))
+        possible = family.shape(family.j.lower, family.s.lower, family.t.upper)
+        return Bounds(*(_if_zero(a, sympy.S.Zero, family) for a, _ in (greatest, possible)))
     if family.is_bent or not exact:
         return Bounds(*map(sympy.Float, _float_range(family, _float_cdf_at(x))))
-    return Bounds(_exact_cdf(greatest, x), _exact_cdf(least, x))
+    return Bounds(*(_cdf_of(shape, x, family) for shape in (greatest, least)))
 
 
+@quiet_underflow()
 def density(family: BetaFamily, x: sympy.Expr, exact: bool) -> Bounds:
     """The envelopes of the density.
 
@@ -56,28 +64,35 @@ def density(family: BetaFamily, x: sympy.Expr, exact: bool) -> Bounds:
         shapes += _density_peaks(family, x)
     if not exact:
         floats([x, *shapes[0]], "the density")
-    return extremes([_density(shape, x, exact) for shape in shapes], family.validity)
+    return extremes(
+        [_density(shape, x, exact, family.validity) for shape in shapes], family.validity
+    )
 
 
+@quiet_underflow()
 def equal_tailed_interval(family: BetaFamily, tail: float) -> Bounds:
     """The least lower quantile and the greatest upper one, each with `tail` beyond it."""
-    from scipy.special import betainc, betaincc, expit
+    from scipy.special import expit
 
     # scipy's own inverses can be wrong by orders of magnitude, as for Beta(1000, 1e9).
-    def quantile(excess: Callable[[float, float, float], float], a: float, b: float) -> float:
+    def quantile(is_upper: bool, a: float, b: float) -> float:
         if not (a and b):
             return float(not b)
-        return float(expit(root(lambda logit: excess(a, b, expit(logit)), -750, 750)))
 
-    lower = _float_range(family, partial(quantile, lambda a, b, x: betainc(a, b, x) - tail))[0]
-    upper = _float_range(family, partial(quantile, lambda a, b, x: betaincc(a, b, x) - tail))[1]
+        def excess(logit: float) -> float:
+            x, rest = expit(logit), expit(-logit)
+            return (_float_cdf(b, a, rest, x) if is_upper else _float_cdf(a, b, x, rest)) - tail
+
+        return float(expit(root(excess, -750, 750)))
+
+    lower = _float_range(family, partial(quantile, False))[0]
+    upper = _float_range(family, partial(quantile, True))[1]
     return _outward(family, lower, upper)
 
 
+@quiet_underflow()
 def likelihood_interval(family: BetaFamily, tail: float) -> Bounds:
     """The level set of the likelihood whose lower probability is `1 - 2 tail`."""
-    from scipy.special import expit, log_expit, xlogy
-
     n, hits = floats([family.n, family.j.lower], "a credible interval")
     if family.j.lower != family.j.upper or n == 0:
         raise InputError(
@@ -87,23 +102,11 @@ def likelihood_interval(family: BetaFamily, tail: float) -> Bounds:
     if _is_point_mass(family):
         return equal_tailed_interval(family, tail)
 
-    def lower_end(seen: float, drop: float) -> float:
-        if seen == 0:
-            return 0.0
-        peak = xlogy(seen, seen / n) + xlogy(n - seen, 1 - seen / n)
-
-        def excess(logit: float) -> float:
-            return seen * log_expit(logit) + (n - seen) * log_expit(-logit) - peak + drop
-
-        top = math.log(seen / (n - seen)) if seen < n else 750.0
-        bottom = (peak - drop) / seen - 1
-        return float(expit(root(excess, bottom, top) if excess(top) > 0 else top))
-
     def outside(drop: float) -> float:
-        below, above = lower_end(hits, drop), lower_end(n - hits, drop)
+        below, above = _lower_end(hits, n - hits, drop), _lower_end(n - hits, hits, drop)
 
         def tails(a: float, b: float) -> float:
-            return (below and _float_cdf(a, b, below)) + (above and _float_cdf(b, a, above))
+            return (below[0] and _float_cdf(a, b, *below)) + (above[0] and _float_cdf(b, a, *above))
 
         # The chance of an interval is unimodal along each side of the family.
         return _float_range(family, tails)[1] - 2 * tail
@@ -112,7 +115,27 @@ def likelihood_interval(family: BetaFamily, tail: float) -> Bounds:
     while outside(deepest) > 0:
         deepest *= 2
     drop = root(outside, 0, deepest) if outside(0) > 0 else 0
-    return _outward(family, *sorted([lower_end(hits, drop), 1 - lower_end(n - hits, drop)]))
+    ends = _lower_end(hits, n - hits, drop)[0], _lower_end(n - hits, hits, drop)[1]
+    return _outward(family, *sorted(ends))
+
+
+def _lower_end(hits: float, misses: float, drop: float) -> tuple[float, float]:
+    """The least θ whose log likelihood is within `drop` of the greatest, and 1 - θ."""
+    if not hits:
+        return 0.0, 1.0
+    if not misses:
+        return math.exp(-drop / hits), -math.expm1(-drop / hits)
+    p, q = hits / (hits + misses), misses / (hits + misses)
+
+    def excess(shift: float) -> float:
+        """Where the log odds are `shift` past the peak. Log likelihoods themselves would cancel."""
+        lost = hits * math.log1p(q * math.expm1(-shift))
+        return drop - lost - misses * math.log1p(p * math.expm1(shift))
+
+    if excess(_LEAST_SHIFT) > 0:
+        return 0.0, 1.0
+    odds = hits / misses * math.exp(root(excess, _LEAST_SHIFT, 0))
+    return odds / (1 + odds), 1 / (1 + odds)
 
 
 def _outward(family: BetaFamily, lower: float, upper: float) -> Bounds:
@@ -134,38 +157,46 @@ def _float_range(
     """The range of a quantity over the corners; for a bent family, by a search along s too."""
     values = [quantity(*floats(list(shape), "these bounds")) for shape in family.corners()]
     if family.is_bent:
-        from scipy.optimize import minimize_scalar
-
         n, j, t, low, high = floats(
             [family.n, family.j.lower, family.t.lower, *family.s], "these bounds"
         )
 
-        def signed(s: float, sign: int) -> float:
-            return sign * quantity(j + s * t, n - j + s * (1 - t))
+        def along(way: float) -> float:
+            s = strength_at(way, low, high)
+            return quantity(j + s * t, n - j + s * (1 - t))
 
-        grid = np.clip(np.geomspace(n + low, n + high, GRID_POINTS) - n, low, high)
-        for sign in (1, -1):
-            best = int(np.argmin([signed(s, sign) for s in grid]))
-            around = grid[max(best - 1, 0)], grid[min(best + 1, GRID_POINTS - 1)]
-            found = minimize_scalar(signed, bounds=around, args=(sign,), options={"xatol": 1e-12})
-            values.append(sign * float(found.fun))
+        values += map(along, search(along, GRID_POINTS))
     return min(values), max(values)
 
 
-def _float_cdf(a: float, b: float, x: float) -> float:
-    from scipy.special import betainc
+def _float_cdf(a: float, b: float, x: float, rest: float) -> float:
+    """`rest` is 1 - x. It goes by the nearer end: close to 1, a float loses the distance."""
+    from scipy.special import betainc, betaincc
 
-    return float(betainc(a, b, x)) if a and b else float(not a)
+    if not (a and b):
+        return float(not a)
+    if a == b > _MOST_SYMMETRIC:
+        b = math.nextafter(b, 0)
+    return float(betainc(a, b, x) if x <= rest else betaincc(b, a, rest))
 
 
 def _float_cdf_at(x: sympy.Expr) -> Callable[[float, float], float]:
-    """`_float_cdf`, measured from the nearer end: close to 1, a float loses the distance."""
-    from scipy.special import betaincc
-
     point, rest = floats([x, 1 - x], "the distribution function")
-    if point <= rest:
-        return partial(_float_cdf, x=point)
-    return lambda a, b: float(betaincc(b, a, rest)) if a and b else float(not a)
+    return partial(_float_cdf, x=point, rest=rest)
+
+
+def _if_zero(a: sympy.Expr, otherwise: sympy.Expr, family: BetaFamily) -> sympy.Expr:
+    """A value of the cdf. It is 1 where the first parameter is 0, as a symbol may make it."""
+    side = signs.sign(a, family.validity)
+    if side is None:
+        return sympy.Piecewise((1, sympy.Eq(a, 0)), (otherwise, True))
+    return otherwise if side else sympy.S.One
+
+
+def _cdf_of(shape: Shape, x: sympy.Expr, family: BetaFamily) -> sympy.Expr:
+    value = _exact_cdf(shape, x)
+    has_pole = isinstance(value, sympy.betainc_regularized)
+    return _if_zero(shape[0], value, family) if has_pole else value
 
 
 def _exact_cdf(shape: Shape, x: sympy.Expr) -> sympy.Expr:
@@ -181,7 +212,7 @@ def _exact_cdf(shape: Shape, x: sympy.Expr) -> sympy.Expr:
     if not (a.is_Rational and x.is_Rational):
         check_powers([a], [b**2], USE_FLOATS)
         terms = (rising(a, j) * (1 - x) ** j / math.factorial(j) for j in range(b))
-        return x**a * sympy.Add(*terms)
+        return applied(sympy.Pow, (x, a)) * sympy.Add(*terms)
     start, rest = rationals([a, 1 - x], "the distribution function")
 
     def series(first: int, last: int) -> tuple[fmpq, fmpq]:
@@ -194,26 +225,29 @@ def _exact_cdf(shape: Shape, x: sympy.Expr) -> sympy.Expr:
 
     if b == 0:
         return sympy.S.Zero
-    whole = to_sympy((1 - rest) ** int(a) * series(0, int(b))[0])
-    return whole * x ** (a - int(a))
+    irrational = applied(sympy.Pow, (x, a - int(a)))
+    return to_sympy((1 - rest) ** int(a) * series(0, int(b))[0]) * irrational
 
 
-def _density(shape: Shape, x: sympy.Expr, exact: bool) -> sympy.Expr:
-    import mpmath
-
+def _density(shape: Shape, x: sympy.Expr, exact: bool, validity: sympy.Basic) -> sympy.Expr:
     a, b = shape
     if x in (0, 1):
         near, far = shape if x == 0 else shape[::-1]
-        (power,) = floats([near - 1], "the density at an end")
-        return sympy.oo if power < 0 else far if power == 0 else sympy.S.Zero
+        if (side := signs.sign(near - 1, validity)) is None:
+            raise UndecidedError(
+                f"The density at {x} depends on whether {brief(near)} is above 1. "
+                "Put in values with subs first."
+            )
+        return {-1: sympy.oo, 0: far, 1: sympy.S.Zero}[side]
     if a == 0 or b == 0:
         return sympy.S.Zero
     if exact and not (a.is_Float or b.is_Float):
         return density_of([a, b], [x, 1 - x], USE_FLOATS)
-    with mpmath.workdps(50):
-        first, second, point, rest = (mpmath.mpf(sympy.N(value, 50)) for value in (a, b, x, 1 - x))
-        value = point ** (first - 1) * rest ** (second - 1) / mpmath.beta(first, second)
-        return sympy.Float(value, 15)
+    with working_precision(192):  # a float would overflow, and lose digits as the counts grow
+        a, b, point, rest = (arb(approximate(value, 50) or 0) for value in (a, b, x, 1 - x))
+        value = point ** (a - 1) * rest ** (b - 1) * (a + b).gamma() / (a.gamma() * b.gamma())
+    mantissa, exponent = map(int, value.mid().man_exp())
+    return sympy.Float(mantissa, 15) * sympy.Float(2) ** exponent
 
 
 def _density_peaks(family: BetaFamily, x: sympy.Expr) -> list[Shape]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -18,6 +19,7 @@ from belief.progress import progress
 from predictive.dirichlet.algebra import (
     DRAWS,
     X,
+    check_length,
     extremes,
     flat_points_in_box,
     rationals,
@@ -25,9 +27,17 @@ from predictive.dirichlet.algebra import (
     roots_between,
 )
 from predictive.dirichlet.beta import BetaFamily, Shape
-from predictive.dirichlet.numerical import floats, log_rising, search
+from predictive.dirichlet.numerical import (
+    GRID_POINTS,
+    floats,
+    log_rising,
+    search,
+    search_square,
+    strength_at,
+)
 from predictive.dirichlet.roots import USE_FLOATS, ball, to_number
 from predictive.prediction import Bounds
+from predictive.rounding import quiet_underflow
 
 POLYNOMIAL_DRAWS = Limit("polynomial_draws", 1000, "draws", "predictive")
 PLANE_DRAWS = Limit("plane_draws", 10, "draws", "predictive")
@@ -42,7 +52,8 @@ def read_hits(hits: Any, draws: int) -> frozenset[int]:
     DRAWS.check(draws, "A chance of future draws")
     read = set()
     several = np.iterable(hits) and not isinstance(hits, str)
-    for given in hits if several else [hits]:
+    for place, given in enumerate(hits if several else [hits]):
+        DRAWS.check(place, "This list of hits, at the least,", "Give each number of hits once.")
         if isinstance(given, bool | np.bool_) or isinstance(hits, Mapping):
             raise InputTypeError(f"hits is a count or a list of counts, not {brief(hits)}.")
         count = read_whole(given, "A number of hits")
@@ -65,6 +76,7 @@ def hit_probability(family: BetaFamily, draws: int, hits: frozenset[int], exact:
     turns = len(shapes) > 1 and (family.is_bent or not is_tail(hits, draws))
     if not exact:
         return _in_floats(family, draws, hits, turns)
+    check_length([value for shape in shapes for value in shape], draws, USE_FLOATS)
     if turns:
         job = "Searching the priors for the extremes of these hits"
         POLYNOMIAL_DRAWS.check(draws, job, USE_FLOATS)
@@ -96,6 +108,7 @@ def _contenders(
     )
 
 
+@quiet_underflow()
 def _in_floats(family: BetaFamily, draws: int, hits: frozenset[int], turns: bool) -> Bounds:
     chosen = np.array(sorted(hits), dtype=int)
 
@@ -103,17 +116,37 @@ def _in_floats(family: BetaFamily, draws: int, hits: frozenset[int], turns: bool
         logs = log_rising(a, draws)[chosen] + log_rising(b, draws)[draws - chosen]
         return min(float(np.exp(logs - log_rising(a + b, draws)[-1]).sum()), 1.0)
 
-    def of_prior(j: int, s: float, t: float) -> float:
+    def of_prior(j: int, way: float, t: float) -> float:
+        s = strength_at(way, low, high)
         return chance(j + s * t, n - j + s * (1 - t))
 
-    n, least, most, *ends = floats([family.n, *family.j, *family.s, *family.t], _WANTED)
+    n, least, most, low, high, *shares = floats(
+        [family.n, *family.j, *family.s, *family.t], _WANTED
+    )
     values = [chance(*floats(shape, _WANTED)) for shape in family.corners()]
     if turns:
         SEARCHES.check(int(most - least + 1), "A numerical search of these hits")
+        # The grid has to resolve the spread of the draws, unless that of the posterior is wider.
+        points = GRID_POINTS + int(4 * math.sqrt(min(draws, high)))
         for j in progress(range(int(least), int(most) + 1), "Completions"):
-            points = search(partial(of_prior, j), [(ends[0], ends[1]), (ends[2], ends[3])])
-            values += [of_prior(j, *point) for point in points]
+            values.append(of_prior(j, 0, shares[0]))  # all there is, if s and t are fixed
+            sides = [partial(of_prior, j, t=t) for t in set(shares) if low < high]
+            if shares[0] < shares[1]:
+                sides += [partial(of_prior, j, way) for way in {0, int(low < high)}]
+            values += [side(way) for side in sides for way in search(side, points)]
+            if _may_turn_inside(family, draws, hits):
+                values += [of_prior(j, *point) for point in search_square(partial(of_prior, j))]
     return Bounds(sympy.Float(min(values)), sympy.Float(max(values)))
+
+
+def _may_turn_inside(family: BetaFamily, draws: int, hits: frozenset[int]) -> bool:
+    """Whether an extreme can lie inside the ranges of both s and t.
+
+    At a flat point the binomial chance of the hits, less its mean, is orthogonal to 1, log θ and
+    log(1 - θ). That takes three changes of sign, and it has no more than the hits have borders.
+    """
+    borders = sum((count in hits) != (count + 1 in hits) for count in range(draws))
+    return family.s.lower != family.s.upper and not family.is_bent and borders >= 3
 
 
 def _fraction(a: Any, b: Any, draws: int, hits: frozenset[int]) -> tuple[Any, Any]:
@@ -154,10 +187,7 @@ def _turns_in_t(family: BetaFamily, draws: int, hits: frozenset[int]) -> list[Sh
 def _turns_in_s(family: BetaFamily, draws: int, hits: frozenset[int]) -> list[Shape]:
     n, least, most, low, high = rationals([family.n, *family.j, *family.s], _WANTED)
     COMPLETIONS.check(int(most - least + 1) * draws, "An interval of s, times the draws,")
-    # At a flat point the binomial chance of the hits, less its mean, is orthogonal to 1, log θ and
-    # log(1 - θ). That takes three changes of sign, and it has no more than the hits have borders.
-    borders = sum((count in hits) != (count + 1 in hits) for count in range(draws))
-    inside = not family.is_bent and borders >= 3
+    inside = _may_turn_inside(family, draws, hits)
     if inside:
         PLANE_DRAWS.check(draws, "Searching over both s and t", f"Fix s. {USE_FLOATS}")
     fraction = partial(_fraction, draws=draws, hits=hits)

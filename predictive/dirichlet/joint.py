@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,16 +12,14 @@ from flint import fmpq, fmpz
 
 from belief.arithmetic import signs
 from belief.arithmetic.arrays import as_distribution, read_array
+from belief.arithmetic.growth import applied
 from belief.arithmetic.reading import to_fmpq, to_sympy
-from belief.budget import Limit
-from belief.display import short
+from belief.display import short, with_rest
 from belief.errors import InputError, brief
 from belief.evidence.sources import read_by_label
 from belief.frame import Frame, Gamble, Label
 from predictive.counts import CountsLike, as_counts
-from predictive.dirichlet.algebra import rising
-
-POWER_BITS = Limit("likelihood_bits", 10**7, "bits for an exact value", "predictive")
+from predictive.dirichlet.algebra import EXACT_BITS, rising
 
 
 class MaximumLikelihood(NamedTuple):
@@ -30,7 +29,9 @@ class MaximumLikelihood(NamedTuple):
     value: sympy.Expr
 
     def __repr__(self) -> str:
-        theta = self.theta if len(self.theta) <= 12 else brief(self.theta)
+        pairs = itertools.islice(self.theta.items(), 12)
+        shown = (f"{brief(label)}: {short(share)}" for label, share in pairs)
+        theta = "{" + ", ".join(with_rest(shown, len(self.theta))) + "}"
         return f"MaximumLikelihood(theta={theta}, value={short(self.value)})"
 
 
@@ -122,7 +123,7 @@ def check_powers(bases: Sequence[sympy.Expr], powers: Sequence[sympy.Expr], reme
         if power.is_number:
             size = abs(int(power))
             bits += size * (size.bit_length() + (base.q.bit_length() if base.is_Rational else 0))
-    POWER_BITS.check(bits, "This quantity", remedy)
+    EXACT_BITS.check(bits, "This quantity", remedy)
 
 
 def _powers(
@@ -141,7 +142,7 @@ def _powers(
         times = int(power) if base.is_Rational and power.is_Rational else 0
         if times:
             whole *= to_fmpq(base) ** times
-        others.append(base ** (power - times))
+        others.append(applied(sympy.Pow, (base, power - times)))
     short_factor, irrational = sympy.Mul(*others).as_coeff_Mul(rational=True)
     return to_sympy(whole * to_fmpq(short_factor)) * irrational
 

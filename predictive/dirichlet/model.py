@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import replace as replace_fields
 from typing import Any, Self
 
@@ -22,6 +22,7 @@ from belief.model import Parametric
 from credal.credal_set import CredalSet
 from predictive.counts import Counts, CountsLike, as_counts
 from predictive.dirichlet import beta, distribution
+from predictive.dirichlet.algebra import DRAWS
 from predictive.dirichlet.beta import BetaFamily
 from predictive.dirichlet.hits import hit_probability, is_tail, read_hits
 from predictive.dirichlet.joint import dirichlet_density
@@ -237,7 +238,10 @@ class ImpreciseDirichlet(Parametric):
             sequence, Iterable
         ):
             raise InputTypeError(f"A sequence is a list of labels, not {brief(sequence)}.")
-        return self._sequences(Counter(map(self.frame.mask, sequence)), exact, every_order=False)
+        blocks = Counter(
+            map(self.frame.mask, sequence if isinstance(sequence, Sized) else DRAWS.head(sequence))
+        )
+        return self._sequences(blocks, exact, every_order=False)
 
     def counts_probability(self, counts: CountsLike, *, exact: bool = True) -> Bounds:
         """The bounds on the chance that the next draws have these counts, in any order.

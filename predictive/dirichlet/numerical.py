@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
 import sympy
 
+from belief.arithmetic.approximate import as_float
 from belief.errors import InputError, UndecidedError, brief
 
 LARGEST = 10**15
 SMALLEST = 1e-300
-_GRID_POINTS = {0: 1, 1: 65, 2: 25}
+GRID_POINTS, _SQUARE_POINTS, _STARTS = 65, 25, 3
 
 
 def floats(values: Sequence[sympy.Expr], wanted: str) -> list[float]:
@@ -23,17 +25,17 @@ def floats(values: Sequence[sympy.Expr], wanted: str) -> list[float]:
                 f"Finding {wanted} here takes numbers, not {brief(value)}. "
                 "Put in values with subs first."
             )
-        if abs(value) > LARGEST:
+        if abs(as_float(value)) > LARGEST:
             raise InputError(
                 f"Finding {wanted} here takes floats, which cannot resolve {brief(value)}. "
                 "Keep the counts and s below 1e15, or use mean and variance, which are exact."
             )
-        if value != 0 and abs(float(value)) < SMALLEST:
+        if value != 0 and abs(as_float(value)) < SMALLEST:
             raise InputError(
                 f"Finding {wanted} here takes floats, which cannot tell {brief(value)} from 0. "
                 "Keep x at least 1e-300 from 0 and 1, and s and t at least that far from 0."
             )
-    return [float(value) for value in values]
+    return list(map(as_float, values))
 
 
 def root(function: Callable[[float], float], low: float, high: float) -> float:
@@ -43,40 +45,56 @@ def root(function: Callable[[float], float], low: float, high: float) -> float:
     return float(brentq(function, low, high, xtol=1e-300, maxiter=2000))
 
 
-def search(
-    function: Callable[..., float], ranges: Sequence[tuple[float, float]]
-) -> list[list[float]]:
-    """The points of a box where a smooth function is least and greatest.
+def search(function: Callable[[float], float], points: int = GRID_POINTS) -> list[float]:
+    """Where on [0, 1] a smooth function is least, and where it is greatest.
 
-    Local searches start from the best points of a grid, which is densest near the borders.
+    Brent's method searches around the best peaks of a grid, which is densest near the ends.
     """
+    from scipy.optimize import minimize_scalar
+
+    def signed(way: float, sign: int) -> float:
+        return sign * function(way)
+
+    grid = _grid(points)
+    values, found = np.array([function(way) for way in grid]), []
+    for sign in (1, -1):
+        own = sign * values
+        beside = np.pad(own, 1, mode="edge")
+        peaks = np.flatnonzero(own <= np.minimum(beside[:-2], beside[2:]))
+        tried = list(zip(own.tolist(), grid, strict=True))  # Brent's method never tries an end
+        for peak in peaks[np.argsort(own[peaks])[:_STARTS]]:
+            around = grid[max(peak - 1, 0)], grid[min(peak + 1, points - 1)]
+            best = minimize_scalar(signed, bounds=around, args=(sign,), options={"xatol": 1e-12})
+            tried.append((float(best.fun), float(best.x)))
+        found.append(min(tried)[1])
+    return found
+
+
+def search_square(function: Callable[[float, float], float]) -> list[tuple[float, float]]:
+    """Points of the unit square that local searches reach from the best points of a grid."""
     from scipy.optimize import minimize
 
-    low, high = np.array(ranges).T
-    free = np.flatnonzero(low < high)
-
-    def point(way: Sequence[float]) -> list[float]:
-        place = low.copy()
-        place[free] += (high - low)[free] * way
-        return list(np.minimum(place, high).tolist())
-
     def scaled(way: Sequence[float], scale: float) -> float:
-        return function(*point(way)) / scale
+        return function(*way) / scale
 
-    steps = np.sin(np.linspace(0, np.pi / 2, _GRID_POINTS[len(free)])) ** 2
-    grid = list(itertools.product(steps, repeat=len(free)))
-    values = np.array([scaled(way, 1) for way in grid])
-    spread = np.ptp(values)
-    if spread == 0:
-        return [point(grid[0])] * 2
-    found = []
-    for sign in (1, -1):
-        results = [
-            minimize(scaled, grid[start], (sign * spread,), bounds=[(0, 1)] * len(free), tol=1e-13)
-            for start in np.argsort(sign * values)[:3]
-        ]
-        found.append(point(min(results, key=lambda result: result.fun).x))
-    return found
+    grid = list(itertools.product(_grid(_SQUARE_POINTS), repeat=2))
+    values = np.array([function(*way) for way in grid])
+    spread = float(np.ptp(values))
+    return [
+        tuple(minimize(scaled, grid[start], (sign * spread,), bounds=[(0, 1)] * 2, tol=1e-13).x)
+        for sign in (1, -1) * (spread > 0)
+        for start in np.argsort(sign * values)[:_STARTS]
+    ]
+
+
+def strength_at(way: float, low: float, high: float) -> float:
+    """The s that lies this part of the way along its range, by ratios: it can span many scales."""
+    span = math.log1p((high - low) / (1 + low))
+    return high if way == 1 else min(low + (1 + low) * math.expm1(way * span), high)
+
+
+def _grid(points: int) -> list[float]:
+    return list((np.sin(np.linspace(0, np.pi / 2, points)) ** 2).tolist())
 
 
 def log_rising(start: float, length: int) -> np.ndarray:

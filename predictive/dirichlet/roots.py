@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from functools import lru_cache
 from typing import Any
@@ -9,6 +10,9 @@ from typing import Any
 import sympy
 from flint import arb, ctx, fmpq_poly
 
+from belief.arithmetic import signs
+from belief.arithmetic.growth import ROOT_BITS
+from belief.arithmetic.precision import working_precision
 from belief.arithmetic.reading import to_sympy
 from belief.arithmetic.signs import roots
 from belief.arithmetic.signs.constants import finite_ball
@@ -16,6 +20,7 @@ from belief.budget import Limit, limits
 
 DEGREE = Limit("extreme_degree", 200, "as the degree of a polynomial to solve", "predictive")
 USE_FLOATS = "Pass exact=False for floats."
+_SURD_BITS = 1000  # sympy tries to factor what is under a root sign
 _VARIABLE = sympy.Dummy("x")
 
 
@@ -58,6 +63,18 @@ def ball(value: sympy.Expr) -> arb:
     return finite_ball(value, ctx.prec)
 
 
+def floor(value: sympy.Expr) -> sympy.Integer:
+    """The floor of what `ball` takes. sympy's own gives up after a hundred digits."""
+    if value.is_Rational:
+        return sympy.Integer(value.p // value.q)
+    for doublings in itertools.count():
+        with working_precision(64 << doublings):
+            if (around := ball(value)).rad() < 0.25:
+                nearest = sympy.Integer(int((around.mid() + 0.5).floor().unique_fmpz()))
+                break
+    return nearest - 1 if signs.sign(value - nearest) == -1 else nearest
+
+
 def check_degree(degree: int) -> None:
     DEGREE.check(degree, "An exact extreme inside the range of the prior", USE_FLOATS)
 
@@ -69,13 +86,15 @@ def solutions(polynomial: fmpq_poly) -> list[Any]:
 
 
 def _real_roots(polynomial: fmpq_poly) -> list[Any]:
-    with limits(**{roots.ROOT_DEGREE.name: math.inf}):
+    with limits(**{roots.ROOT_DEGREE.name: math.inf, ROOT_BITS.name: math.inf}):
         return [root for root, _ in roots.real_roots(polynomial)]
 
 
 def to_number(point: Any) -> sympy.Expr:
     """One of the `solutions` as a sympy number."""
-    if not isinstance(point, roots.Root) or point.polynomial.degree() == 2:
+    if not isinstance(point, roots.Root):
+        return roots.to_number(point)
+    if point.polynomial.degree() == 2 and point.polynomial.height_bits() <= _SURD_BITS:
         return roots.to_number(point)
     coefficients = [int(value) for value in reversed(point.polynomial.coeffs())]
     return RealRoot._new(sympy.PurePoly(coefficients, _VARIABLE), point.index)

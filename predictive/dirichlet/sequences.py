@@ -23,11 +23,20 @@ from belief.arithmetic.signs.polynomials import one_variable
 from belief.arithmetic.signs.roots import Root
 from belief.errors import InputError
 from predictive.counts import Counts, count_vectors
-from predictive.dirichlet.algebra import DRAWS, X, extremes, flat_points, rationals, rising
+from predictive.dirichlet.algebra import (
+    DRAWS,
+    X,
+    check_length,
+    extremes,
+    flat_points,
+    rationals,
+    rising,
+)
 from predictive.dirichlet.hits import COMPLETIONS, POLYNOMIAL_DRAWS
-from predictive.dirichlet.numerical import floats, levelled, log_rising, search
+from predictive.dirichlet.numerical import floats, levelled, log_rising, search, strength_at
 from predictive.dirichlet.roots import USE_FLOATS, check_degree, solutions, to_number
 from predictive.prediction import Bounds
+from predictive.rounding import quiet_underflow
 
 _WANTED = "the chance of this sequence"
 
@@ -46,7 +55,12 @@ class Draws:
     """If False, the best prior is found in floats, and its chance is then exact."""
 
     def probability(self) -> Bounds:
-        DRAWS.check(sum(self.blocks.values()), "A chance of future draws")
+        draws = sum(self.blocks.values())
+        DRAWS.check(draws, "A chance of future draws")
+        numbers = [self.counts.total, *self.s, *(self.shares or ())]
+        if not all(value.is_Rational for value in numbers):
+            POLYNOMIAL_DRAWS.check(draws, "A formula for the chance of this sequence")
+        check_length(numbers, draws, "")
         union = 0
         for block in self.blocks:
             if union & block:
@@ -96,7 +110,10 @@ class Draws:
             return self._along_s(seen, self.shares)
         if outside:
             return [self._chance(seen, self.s.upper)]
-        corners = dict(zip(zip(seen, self.blocks.values(), strict=True), itertools.count()))
+        # Of the blocks of one length, that with the largest count gains least from the prior.
+        lengths, corners = list(self.blocks.values()), {}
+        for k in sorted(range(len(seen)), key=lambda k: int(seen[k]) if seen[k].is_Integer else 0):
+            corners[lengths[k], seen[k].is_Integer or seen[k]] = k
         units = ([sympy.Integer(int(i == k)) for i in range(len(seen))] for k in corners.values())
         return [value for shares in units for value in self._along_s(seen, shares)]
 
@@ -124,15 +141,17 @@ class Draws:
         pairs = list(zip(seen, shares, strict=True))
         return [self._chance([count + s * t for count, t in pairs], s) for s in strengths]
 
+    @quiet_underflow()
     def _searched_strengths(self, seen: list[float], shares: list[float]) -> list[sympy.Expr]:
         n, low, high = floats([self.counts.total, *self.s], _WANTED)
         parts = list(zip(seen, shares, self.blocks.values(), strict=True))
 
-        def log_chance(s: float) -> float:
+        def log_chance(way: float) -> float:
+            s = strength_at(way, low, high)
             top = sum(log_rising(max(count + s * t, 1e-300), m)[-1] for count, t, m in parts)
             return float(top - log_rising(n + s, sum(self.blocks.values()))[-1])
 
-        return [sympy.Rational(s) for (s,) in search(log_chance, [(low, high)])]
+        return [sympy.Rational(strength_at(way, low, high)) for way in search(log_chance)]
 
     def _chance(self, parameters: Sequence[sympy.Expr], s: sympy.Expr) -> sympy.Expr:
         top = sympy.Mul(*map(rising, parameters, self.blocks.values()))

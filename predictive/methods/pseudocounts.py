@@ -119,7 +119,7 @@ def mass_of_counts(
 ) -> MassFunction:
     """Masses in proportion to `singles`, the incomplete counts, and `ignorance` on the frame."""
     size = len(counts.frame)
-    seen = [(place, weight) for place, weight in enumerate(singles) if weight != 0]
+    seen = [(place, weight) for place, weight in enumerate(singles) if weight is not sympy.S.Zero]
     words = (len(seen) + len(counts.incomplete)) * word_count(size)
     FOCAL_WORDS.check(words, "This prediction", "Pool the rare categories.")
     pairs = [(1 << place, weight) for place, weight in seen]

@@ -146,3 +146,8 @@ def test_saved_predictions_feed_other_subcommands(credalkit):
     assert predictive.load(Path("idm.json")).lower_probability("I") == Fraction(1, 3)
     (bound,) = credalkit("bounds", "idm.json", "--gamble", "I=6,U=0", "--json").data["bounds"]
     assert (bound["lower"], bound["upper"]) == ("2", "3")
+
+
+def test_json_holds_a_count_of_thousands_of_digits(credalkit):
+    run = credalkit("predict", "1e5000", "3", "--method", "idm", "--json")
+    assert run.data["counts"] == ["1" + "0" * 5000, 3]

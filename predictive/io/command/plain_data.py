@@ -10,9 +10,12 @@ from typing import Any
 
 import sympy
 
-from belief.display import SourcePrinter
+from belief.arithmetic.approximate import as_float
+from belief.display import SourcePrinter, digits_of
 from belief.frame import Frame
 from belief.io.label_text import label_text
+
+_LONG = 10**640  # Python can refuse to write or read a longer integer, so it goes as text
 
 
 def as_json(data: Any) -> str:
@@ -20,6 +23,8 @@ def as_json(data: Any) -> str:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, int) and abs(value) >= _LONG:
+        return digits_of(value)
     if value is None or isinstance(value, bool | int | str):
         return value
     if value is sympy.true or value is sympy.false:
@@ -41,5 +46,5 @@ def _plain(value: Any) -> Any:
 
 
 def _decimal(value: sympy.Expr) -> float | None:
-    rounded = float(value) if value.is_number else math.nan
+    rounded = as_float(value) if value.is_number else math.nan
     return rounded if math.isfinite(rounded) else None

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
-from belief.errors import InputError, LabelError, brief
+from belief.errors import InputError, LabelError, brief, brief_name
 from belief.io.files.sheets import INDEX_NAMES, NOTE_NAMES, key_of
 
 COUNT_NAMES = {"count", "counts", "freq", "frequency", "frequencies", "n", "tally"}
@@ -42,7 +42,7 @@ def choose(
     header: Sequence[Hashable], column: Any, count: Any, look: Callable[[int], Column]
 ) -> tuple[list[int], int | None]:
     """The places of the categories, and that of the counts unless the rows are observations."""
-    keys = [key_of(str(name)) for name in header]
+    keys = [key_of(brief_name(name)) for name in header]
     names = column if isinstance(column, list | tuple) else [column] * (column is not None)
     chosen = [_place(header, name) for name in names]
     if len(set(chosen)) < len(chosen):
@@ -98,7 +98,7 @@ def _is_tally(keys: list[str], first: int, second: int, is_first_numeric: bool) 
 def _place(header: Sequence[Hashable], name: Any) -> int:
     places = [place for place, heading in enumerate(header) if heading == name]
     places = places or [
-        i for i, text in enumerate(header) if key_of(str(text)) == key_of(str(name))
+        i for i, text in enumerate(header) if key_of(brief_name(text)) == key_of(brief_name(name))
     ]
     if len(places) != 1:
         how = "More than one column" if places else "No column"

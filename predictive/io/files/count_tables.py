@@ -12,12 +12,13 @@ import sympy
 
 from belief.arithmetic import signs
 from belief.arithmetic.reading import to_sympy
-from belief.errors import InputError, LabelError, brief
+from belief.errors import InputError, LabelError, brief, brief_name
 from belief.frame import Frame
 from belief.io.files.cells import MISSING_MARKS, is_number
 from belief.io.files.labels import Names, SeenLabels, is_total, listed, members, unquoted
 from belief.io.files.rows import Row
 from belief.io.files.sheets import Sheet, Table, is_footnote, key_of
+from belief.io.label_text import label_text
 from predictive.counts import Counts
 from predictive.io.files.columns import (
     CATEGORY_NAMES,
@@ -49,7 +50,7 @@ def from_sheet(
     frame = None if names is None else names.frame
     if missing is None:
         missing = sheet.setting("missing", lambda text: listed(text) if text else [])
-    marks = None if missing is None else set(map(str, missing))
+    marks = None if missing is None else set(map(label_text, missing))
     table = _table(sheet, column, count, header, names)
 
     def look(place: int) -> Column:
@@ -99,7 +100,7 @@ def _table(
 ) -> Table:
     """The table under its header, with one made up where the layout needs none."""
     asked = [*(column if isinstance(column, list | tuple) else [column]), count]
-    wanted = {key_of(str(name)) for name in asked if not isinstance(name, bool | None)}
+    wanted = {key_of(brief_name(name)) for name in asked if not isinstance(name, bool | None)}
     if wanted:
         if header is False:
             raise InputError("With header=False no column has a name, so none can be named.")

@@ -7,7 +7,8 @@ from collections.abc import Collection, Hashable, Mapping
 from numbers import Number
 from typing import Any
 
-from belief.errors import InputError, InputTypeError, brief
+from belief.arithmetic.arrays import as_sequence
+from belief.errors import InputError, InputTypeError, brief, brief_name
 from belief.frame import Frame
 from belief.io.files.labels import is_total
 from belief.io.files.sheets import key_of
@@ -30,7 +31,7 @@ def from_data(
         return Counts.from_pairs(pairs, frame=frame)
     if not hasattr(data, "__iter__") or isinstance(data, bytes) or getattr(data, "ndim", 1) != 1:
         raise InputTypeError(f"Give a path, an open text file or a table, not {brief(data)}.")
-    values = list(data)
+    values = list(as_sequence(data, "The data") if isinstance(data, range) else data)
     if count is None and values and all(map(_is_number, values)):
         raise InputError(UNCLEAR)
     if count:
@@ -49,7 +50,7 @@ def _from_series(
     series: Any, column: Any, count: Any, frame: Frame | None, missing: Collection[Any]
 ) -> Counts:
     if count is None and series.dtype.kind in "iuf":
-        is_tally = key_of(str(series.name)) in COUNT_NAMES or series.index.dtype.kind in "Ob"
+        is_tally = key_of(brief_name(series.name)) in COUNT_NAMES or series.index.dtype.kind in "Ob"
         if not is_tally:
             raise InputError(UNCLEAR)
         count = True
@@ -67,7 +68,7 @@ def _from_table(
 ) -> Counts:
     header = list(table.columns)
     columns = [table.iloc[:, place] for place in range(len(header))]
-    is_tally = any(key_of(str(name)) in COUNT_NAMES for name in header) or bool(count)
+    is_tally = any(key_of(brief_name(name)) in COUNT_NAMES for name in header) or bool(count)
     is_named = any(name is not None for name in table.index.names)
     if is_named or (is_tally and len(header) == 1):  # the categories may be in the index
         index = table.index.to_frame(index=False)

@@ -7,7 +7,7 @@ import math
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
-from belief.errors import InputError
+from belief.errors import InputError, brief
 from belief.focal import FOCAL_WORDS
 from belief.frame import Frame
 from belief.words import word_count
@@ -42,7 +42,9 @@ def stated_frames(frame: Frame | None, variables: Sequence[Hashable]) -> list[Fr
     if frame is None or len(variables) == 1:
         return [frame] * len(variables)
     if list(frame.variables or ()) != list(variables):
-        raise InputError(f"For these columns the frame is a Frame.product of {list(variables)}.")
+        raise InputError(
+            f"For these columns the frame is a Frame.product of {brief(list(variables))}."
+        )
     return [Frame(values) for values in (frame.variables or {}).values()]
 
 

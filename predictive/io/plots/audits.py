@@ -12,7 +12,7 @@ import sympy
 from belief.arguments import read_level
 from belief.arithmetic.reading import Number, read_rational, read_whole
 from belief.budget import Limit
-from belief.errors import InputError, InputTypeError, brief
+from belief.errors import InputError, InputTypeError, brief, brief_name
 from belief.frame import Gamble
 from belief.io.plots.canvas import canvas, check_axes
 from belief.io.plots.series import Series, read_series
@@ -32,6 +32,7 @@ PLOT_AUDITS = Limit("plot_audits", 2_000, "audits for each curve", "predictive")
 ALPHAS = tuple(sympy.Rational(step, 20) for step in range(21))
 SHARES = tuple(sympy.Rational(step, 50) for step in range(51))
 MOST_REMEMBERED = 50_000
+FARTHEST = 10**300
 
 
 def plot_validity(
@@ -106,6 +107,8 @@ def plot_coverage(
     else:
         places = sorted({read_whole(size, "A size") for size in _listed(n, "n")})
         cases = {size: (theta, size) for size in places}
+    if max(-places[0], places[-1]) > FARTHEST:
+        raise InputError(f"An axis cannot hold {brief(places)}; keep them below 1e300.")
     curves = _audited(series, places, lambda f, at: coverage(f, *cases[at], **options), options)
     with canvas(ax, 4.5, 3.2) as ax:
         _draw_curves(ax, series, places, curves)
@@ -124,7 +127,7 @@ def plot_coverage(
 
 def _name(predictor: Any) -> str | None:
     if isinstance(predictor, partial):
-        settings = ", ".join(f"{key} = {value}" for key, value in predictor.keywords.items())
+        settings = ", ".join(f"{key} = {brief_name(v)}" for key, v in predictor.keywords.items())
         return f"{_name(predictor.func) or 'predictor'}{f' ({settings})' * bool(settings)}"
     name = getattr(predictor, "__name__", None)
     return None if name == "<lambda>" else name

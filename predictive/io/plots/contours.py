@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from belief.arithmetic.approximate import as_float
 from belief.arithmetic.reading import Number
 from belief.budget import Limit
+from belief.errors import brief_name
 from belief.frame import Label
 from belief.io.plots.canvas import canvas, check_axes, inches
 from belief.io.plots.series import read_series, shared_frame
@@ -53,7 +55,7 @@ def plot_contours(
     with canvas(ax, min(max(4.5, len(frame) * (0.14 * count + 0.2)), 12), 3.2) as ax:
         for place, (name, model) in enumerate(zip(series.names, series.items, strict=True)):
             style, across = next_style(ax), np.arange(len(frame)) + side_by_side(place, count)
-            heights = [float(contours[place][label]) for label in orders[place]]
+            heights = [as_float(contours[place][label]) for label in orders[place]]
             look = style.points
             if points <= MOST_STEMS:
                 ax.vlines(across, 0, heights, color=style.colour, linewidth=1, alpha=0.35)
@@ -87,9 +89,10 @@ def _name_columns(ax: Axes, labels: tuple[Label, ...]) -> None:
     """Level text if it fits, and else upright, for as many of the labels as there is room."""
     room = inches(ax)[0] / len(labels)
     step, fitting = math.ceil(LINE_INCHES / room), int(room / CHARACTER_INCHES) - 1
-    words = (word for label in labels for word in str(label).split())
+    texts = list(map(brief_name, labels))
+    words = (word for text in texts for word in text.split())
     level = step == 1 and all(len(word) <= fitting for word in words)
-    level = level and all(len(str(label)) <= 3 * fitting for label in labels)
+    level = level and all(len(text) <= 3 * fitting for text in texts)
     lines = min(int(room / LINE_INCHES), 3) or 1
     names = [
         plain(label, max(fitting, 2), 4) if level else plain(label, 28, lines)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from belief.errors import brief_name
 from belief.frame import Event
 from belief.io.plots.canvas import canvas, check_axes
 from belief.io.plots.series import read_series, require_numbers
@@ -68,7 +69,7 @@ def _plot(ax: Axes | None, models: Models, event: Event, is_density: bool) -> Ax
         ax.set_xlim(-0.02, 1.02)
         ax.set_ylim((-0.02 * top, top) if is_density else (-0.02, 1.02))
         ax.set_ylabel("density" if is_density else "cumulative probability")
-        subject = labels[0] if len(labels) == 1 else frame.describe(mask)
+        subject = brief_name(labels[0]) if len(labels) == 1 else frame.describe(mask)
         ax.set_xlabel(plain(f"chance of {subject}", 48, 2), **TEXT)
         tidy(ax)
         add_legend(ax)

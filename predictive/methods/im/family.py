@@ -49,6 +49,7 @@ def _error(n: int, size: int, largest: int) -> float:
 
 
 @lru_cache(maxsize=4096)  # an audit meets the same counts in many orders
+@np.errstate(under="ignore")  # the bounds on the error allow for it
 def enclose_on_family(
     n: int, size: int, counts: tuple[int, ...], largest: int
 ) -> tuple[tuple[float, float], ...]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import sympy
 
 from belief.arithmetic.reading import to_sympy
@@ -11,6 +13,7 @@ from predictive.counts import CountsLike, as_counts
 from predictive.methods.im.ranking import growth
 
 BITS = Limit("relative_likelihood_bits", 10**8, "bits", "predictive")
+_FEW_COUNTS = 12
 
 
 def relative_likelihood(counts: CountsLike) -> dict[Label, sympy.Expr]:
@@ -33,8 +36,14 @@ def relative_likelihood(counts: CountsLike) -> dict[Label, sympy.Expr]:
         best = growth(most)
         ratios = {count: to_sympy(growth(count) / best) for count in whole}
         return {label: ratios[int(value)] for label, value in zip(read.frame, values, strict=True)}
-    best = _symbolic_growth(sympy.Max(*values))
+    best = _symbolic_growth(_largest(values, most))
     return {label: _symbolic_growth(v) / best for label, v in zip(read.frame, values, strict=True)}
+
+
+def _largest(values: Sequence[sympy.Expr], most: int) -> sympy.Expr:
+    """`most` is the largest number. sympy takes milliseconds to compare each pair of symbols."""
+    rivals = {value for value in values if not value.is_Integer or value == most}
+    return sympy.Max(*rivals, evaluate=len(rivals) <= _FEW_COUNTS)
 
 
 def _symbolic_growth(count: sympy.Expr) -> sympy.Expr:

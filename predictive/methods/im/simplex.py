@@ -41,6 +41,7 @@ def _steps_for_each(n: int) -> int:
 class SimplexSearch:
     """Subdivision for samples of size `n` in `size` categories, three or more."""
 
+    @np.errstate(under="ignore")
     def __init__(self, n: int, size: int) -> None:
         self._degree, self._size = n + 1, size
         self._edges = np.array(list(combinations(range(size), 2)))
@@ -54,6 +55,7 @@ class SimplexSearch:
         self._steps = 0
         self._halving = _de_casteljau(self._degree, 2)
 
+    @np.errstate(under="ignore")
     def enclose(self, caps: Integers, attained: float, tolerance: float) -> tuple[float, float]:
         """Bounds on the supremum, at most `tolerance` apart, given a value that it reaches."""
         lower = upper = attained
