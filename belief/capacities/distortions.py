@@ -24,12 +24,14 @@ from belief.budget import Limit
 from belief.capacities.formulas import ExactFunction
 from belief.capacity import Capacity
 from belief.errors import InputError, InputTypeError, LimitError, brief
+from belief.estimates import least_kinds
 from belief.evidence.sources import read_by_label, read_probabilities, read_proportions
 from belief.frame import Frame, FrameLike, Gamble
 from belief.masks import check_table
 from belief.progress import progress
 from belief.transforms import additive_table
 
+_SAMPLED_EVENTS = 1 << 18
 LAMBDA_TERMS = Limit("lambda_terms", 5_000_000, "terms")
 SHORT_INTEGER = 1 << 256  # past this, it pays to hold each distinct value once
 
@@ -264,6 +266,10 @@ def _ramp(table: ScaledArray, slope: sympy.Expr, drop: sympy.Expr, validity: Any
 def _mapped(table: ScaledArray, function: Callable[[sympy.Expr], Number]) -> ScaledArray:
     """`function` of every value, called once for each distinct one."""
     if table.kind is Kind.INT64:
+        if len(table) > 16 * _SAMPLED_EVENTS:  # sorting it all would hold up a refusal
+            sample = np.random.default_rng(0).choice(table.numerators, _SAMPLED_EVENTS)
+            distinct = least_kinds(np.unique(sample, return_counts=True)[1])
+            check_table((min(distinct, len(table)) - 1).bit_length(), objects=True)
         tops, places = np.unique(table.numerators, return_inverse=True)
     else:
         seen: dict[Any, int] = {}

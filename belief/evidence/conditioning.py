@@ -115,11 +115,14 @@ def transition(model: Model, conditionals: Any) -> MassFunction:
     mass = as_mass(model)
     frame, rows, validity = read_sources([mass.frame.in_order(conditionals, "The transition")])
     nothing, parts = FocalSets.from_pairs(len(frame), {0: 1}, 1), []
-    held = 0
-    for place, mask in enumerate(progress(mass.focal.masks.tolist(), "focal sets")):
-        image = unions([rows[i] for i in positions(mask)] or [nothing])
-        held += len(image) * (word_count(len(frame)) + 1)
-        FOCAL_WORDS.check(held, "This transition, at the least,", TOO_MANY_PAIRS)
+    masks, held, largest = mass.focal.masks.tolist(), 0, 0
+    # In a random order, the parts so far tell the size of the rest; the largest may be a fluke.
+    for place in progress(np.random.default_rng(0).permutation(len(masks)).tolist(), "focal sets"):
+        image = unions([rows[i] for i in positions(masks[place])] or [nothing])
+        words = len(image) * (word_count(len(frame)) + 1)
+        held, largest = held + words, max(largest, words)
+        expected = largest + (held - largest) * len(masks) // (len(parts) + 1)
+        FOCAL_WORDS.check(expected, "This transition, by an estimate,", TOO_MANY_PAIRS)
         parts.append(image.reweighted(image.weights * mass.focal.weights.take([place])))
     return MassFunction.unchecked(frame, added(parts), signs.conjoin(validity, mass.validity))
 

@@ -19,6 +19,7 @@ from belief.errors import FrameMismatchError, InputError, InputTypeError, brief
 from belief.evidence.factoring import factored, factored_quotient
 from belief.evidence.lattice import Lattice
 from belief.evidence.normalization import require_nonnegative
+from belief.evidence.products import product_of
 from belief.focal import FocalSets
 from belief.frame import Event, Frame, FrameLike, Label, as_frame
 from belief.masks import positions
@@ -223,6 +224,8 @@ def masses_of(size: int, weights: dict[int, Any]) -> FocalSets:
     reciprocals[lattice.index(list(weights))] = [1 / convert(w) for w in weights.values()]
     reciprocals[lattice.top] = convert(1)
     _check_length(lattice, reciprocals)
+    if rational:  # the ratio of the least member tells most of the length, and is quick to find
+        _check_result(product_of(reciprocals.tolist()).q, len(reciprocals))
     ratios = lattice.gather(reciprocals, np.multiply)
     if not rational:  # the least member comes first, and its commonality is 1
         return lattice.masses(ScaledArray.of(ratio / ratios[0] for ratio in ratios))
@@ -230,12 +233,16 @@ def masses_of(size: int, weights: dict[int, Any]) -> FocalSets:
     for ratio in ratios:
         if common % ratio.q:
             common = common.lcm(ratio.q)
-            WEIGHT_BITS.check(common.bit_length() * len(ratios), "The exact result", _REMEDY)
+            _check_result(common, len(ratios))
     numerators = [ratio.p * (common // ratio.q) for ratio in ratios]
     return lattice.masses(ScaledArray(np.fromiter(numerators, object), int(numerators[0])))
 
 
 _REMEDY = "Use masses with fewer focal sets, or with fewer decimals."
+
+
+def _check_result(denominator: fmpz, count: int) -> None:
+    WEIGHT_BITS.check(denominator.bit_length() * count, "The exact result", _REMEDY)
 
 
 def _check_length(lattice: Lattice, factors: np.ndarray) -> None:

@@ -35,6 +35,11 @@ def sparse_mass():
     return belief.random_mass(SIXTY, 41, rng=0)
 
 
+def cause_and_effects():
+    effects = [belief.random_mass(range(5000), 3, rng=seed) for seed in range(14)]
+    return belief.random_mass(range(14), 16000, rng=0), effects
+
+
 def cloud():
     counts = np.random.default_rng(0).multinomial(1000, [0.1] * 10, 1000)
     return credal.CredalSet.from_vertices(range(10), counts / 1000)
@@ -79,6 +84,7 @@ CALLS = {  # each with the size that its refusal must give, where that is plain 
     "a λ-measure": ("", lambda: belief.sugeno_lambda([n / 500 for n in range(1, 25)])),
     "a wide contamination": ("", lambda: belief.linear_vacuous([5e-6] * 200_000, 0.1)),
     "generalised Bayes": ("", lambda: belief.generalized_bayes([0.5] * 60)),
+    "a transition": ("by an estimate", lambda: belief.transition(*cause_and_effects())),
     "printed digits": ("", lambda: belief.table(belief.vacuous(SIXTY), digits=MANY)),
     "a lower envelope": ("60 labels", lambda: credal.lower_envelope(box())),
     "vertices": ("", lambda: box().vertices()),
