@@ -114,7 +114,8 @@ def transition(model: Model, conditionals: Any) -> MassFunction:
     """
     mass = as_mass(model)
     frame, rows, validity = read_sources([mass.frame.in_order(conditionals, "The transition")])
-    nothing, parts = FocalSets.from_pairs(len(frame), {0: 1}, 1), []
+    nothing = FocalSets.from_pairs(len(frame), {0: 1}, 1)
+    parts: list[FocalSets] = []
     masks, held, largest = mass.focal.masks.tolist(), 0, 0
     # In a random order, the parts so far tell the size of the rest; the largest may be a fluke.
     for place in progress(np.random.default_rng(0).permutation(len(masks)).tolist(), "focal sets"):
