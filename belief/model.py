@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import sympy
 
 from belief.arithmetic import signs
+from belief.arithmetic.lengths import measured
 from belief.arithmetic.reading import read_substitution
 from belief.arithmetic.scaled import ScaledArray
 from belief.display import Displayed
@@ -83,7 +84,7 @@ class Model(Parametric):
 
         check_table(len(self.frame), objects=True)
         masks = progress(range(1 << len(self.frame)), "lower probabilities")
-        table = ScaledArray.of(self._lower_probability(mask) for mask in masks)
+        table = ScaledArray.of(measured(map(self._lower_probability, masks), self.frame.full + 1))
         return Capacity.unchecked(self.frame, table, self.validity)
 
     def to_mass(self) -> MassFunction:

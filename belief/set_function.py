@@ -12,6 +12,7 @@ import sympy
 
 from belief.arithmetic import signs
 from belief.arithmetic.arrays import read_array
+from belief.arithmetic.lengths import measured
 from belief.arithmetic.reading import Number
 from belief.arithmetic.scaled import Kind, ScaledArray
 from belief.arithmetic.wide import without_fractions
@@ -57,7 +58,7 @@ class SetFunction(ByEvent, Parametric):
         elif callable(values):
             check_table(len(frame), objects=True)
             events = progress(all_events(frame), "values", total=frame.full + 1)
-            table = read_array([called(values, event) for event in events])
+            table = read_array([*measured((called(values, e) for e in events), frame.full + 1)])
         else:
             raise InputTypeError(
                 f"The values must be a mapping from events or a function, not {brief(values)}. "

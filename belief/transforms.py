@@ -8,8 +8,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from belief.arithmetic.lengths import check_subset_sums
+
 BLOCK_BITS = 15  # a block and its scratch copy stay in the processor's cache
 TURN_BITS = 4
+MEASURED_LABELS = 11  # from here on, sums of long numbers can fill the memory
 
 
 def subset_sums(table: np.ndarray) -> np.ndarray:
@@ -42,6 +45,10 @@ def sweep(table: np.ndarray, operation: np.ufunc, from_supersets: bool = False) 
             operation(halves[:, target], halves[:, 1 - target], out=halves[:, target])
 
     size = len(table).bit_length() - 1
+    if table.dtype == object and size >= MEASURED_LABELS:
+        sources = table[::-1] if from_supersets else table
+        masks = np.flatnonzero(sources)
+        check_subset_sums(sources[masks], masks, size)
     if size < 2 * TURN_BITS or table.dtype == object:
         result = table.copy()
         step(result, range(size))
@@ -73,6 +80,8 @@ def label_step(table: np.ndarray, bit: int) -> np.ndarray:
 
 def additive_table(weights: np.ndarray) -> np.ndarray:
     """The table of the sums of one weight for each label, in 2^K additions."""
+    if weights.dtype == object and len(weights) >= MEASURED_LABELS:
+        check_subset_sums(weights, 1 << np.arange(len(weights)), len(weights))
     table = np.zeros(1 << len(weights), weights.dtype)
     for bit in range(len(weights)):
         np.add(table[: 1 << bit], weights[bit : bit + 1], out=table[1 << bit : 2 << bit])

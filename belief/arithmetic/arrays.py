@@ -56,7 +56,7 @@ def read_array(values: Any, denominator: Number = 1, what: str = "The values") -
     divisor = read_number(denominator)
     if type(divisor) is int and divisor > 0 and type(packed.denominator) is int:
         return packed.with_denominator(packed.denominator * divisor)
-    return packed / divisor
+    return packed if divisor == 1 and not packed.is_rational else packed / divisor
 
 
 def rounding_allowance(values: list[Any] | np.ndarray) -> float:

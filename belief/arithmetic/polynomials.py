@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cmp_to_key, lru_cache
+from functools import cmp_to_key, lru_cache, reduce
+from itertools import compress
+from operator import mul
 from typing import Any
 
 import sympy
@@ -36,19 +38,43 @@ def over_one_denominator(
     if not symbols or any(_expanded_size(value) is None for value in distinct):
         return None
     ring = ring_of(symbols)
-    parts = {value: [*map(ring.from_expr, value.as_numer_denom())] for value in distinct}
+    known = dict(zip(ring.symbols, ring.gens, strict=True))
+    parts = {v: [_polynomial(part, ring, known) for part in v.as_numer_denom()] for v in distinct}
     for value, (_, bottom) in parts.items():
         if not bottom:
             raise NumberError(f"{brief(value)} divides by zero, whatever its parameters are.")
-    denominators = {bottom.monic() for _, bottom in parts.values()}
+    bottoms = {bottom for _, bottom in parts.values()}
+    denominators = {bottom.monic() for bottom in bottoms}
     most_degree = max(map(_degree, denominators)) + MOST_EXTRA_DEGREE
     common = ring.one
     for denominator in denominators - {common}:
         common = common.lcm(denominator)
         if _degree(common) > most_degree or len(common) > MOST_TERMS:
             return None
-    numerators = {value: top * common.exquo(bottom) for value, (top, bottom) in parts.items()}
+    factors = {bottom: common.exquo(bottom) for bottom in bottoms - {common}}
+    numerators = {
+        value: top * factors[bottom] if bottom in factors else top
+        for value, (top, bottom) in parts.items()
+    }
     return [numerators[value] for value in values], common
+
+
+def _polynomial(value: sympy.Expr, ring: PolyRing, known: dict[Any, PolyElement]) -> PolyElement:
+    """`ring.from_expr`, which lists all the symbols at each call and copies a sum at each term."""
+    if value not in known:
+        if value.is_Rational:
+            known[value] = ring.ground_new(sympy.QQ.from_sympy(value))
+        elif value.is_Add:
+            terms: dict[tuple[int, ...], Any] = {}
+            for part in value.args:
+                for powers, coefficient in _polynomial(part, ring, known).items():
+                    terms[powers] = terms.get(powers, 0) + coefficient
+            known[value] = ring.from_dict(terms)
+        elif value.is_Mul:
+            known[value] = reduce(mul, (_polynomial(part, ring, known) for part in value.args))
+        else:
+            known[value] = _polynomial(value.base, ring, known) ** int(value.exp)
+    return known[value]
 
 
 def quotient(numerator: PolyElement | int, denominator: PolyElement) -> sympy.Expr:
@@ -84,7 +110,9 @@ def expression(polynomial: PolyElement) -> sympy.Expr:
 
 @lru_cache(maxsize=4096)
 def _factors(symbols: tuple[sympy.Symbol, ...], powers: tuple[int, ...]) -> tuple[sympy.Expr, ...]:
-    return sympy.Mul.make_args(sympy.Mul(*map(pow, symbols, powers)))
+    return sympy.Mul.make_args(
+        sympy.Mul(*map(pow, compress(symbols, powers), filter(None, powers)))
+    )
 
 
 def _cancel(numerator: PolyElement, denominator: PolyElement) -> list[PolyElement]:

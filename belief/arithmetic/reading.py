@@ -24,6 +24,7 @@ Exact: TypeAlias = int | fmpq | sympy.Expr
 """A number once read. It is a sympy expression only if it is not a rational number."""
 
 EXPONENT = Limit("decimal_exponent", 100_000, "digits")
+NESTING = Limit("nesting_depth", 100, "levels of nesting")
 
 _LONG_BITS = 2000  # longer fractions go to FLINT, as Python's gcd is quadratic
 _LONG = 2**_LONG_BITS
@@ -127,7 +128,8 @@ def read_substitution(
 
 def replace(expression: sympy.Expr, values: Mapping[sympy.Symbol, sympy.Expr]) -> sympy.Expr:
     """`expression` with all of `values` put in at once; an undefined result is an error."""
-    from belief.arithmetic.signs.constants import exact_rule  # late, as `signs` imports this file
+    # Late, as `signs` imports this file.
+    from belief.arithmetic.signs.constants import check_arguments, exact_rule
 
     rule = exact_rule(expression, values)
 
@@ -139,6 +141,7 @@ def replace(expression: sympy.Expr, values: Mapping[sympy.Symbol, sympy.Expr]) -
             return part
         if part.func in (sympy.Max, sympy.Min, sympy.Abs) and _has_function_value(parts):
             return part.func(*parts, evaluate=False)
+        check_arguments(part.func, parts)
         return applied(part.func, parts)
 
     try:
@@ -149,6 +152,15 @@ def replace(expression: sympy.Expr, values: Mapping[sympy.Symbol, sympy.Expr]) -
         raise NumberError(
             f"{brief(expression)} has no real value at {brief(dict(values))}."
         ) from error
+
+
+def check_nesting(expression: sympy.Basic) -> None:
+    """Refuse what sympy, which recurses, could not print or compare on Python's stack."""
+    depth, level = 0, expression.args
+    while level:
+        depth += 1
+        level = tuple({id(inner): inner for part in level for inner in part.args}.values())
+    NESTING.check(depth, "This expression", "Flatten it, as `sympy.expand` does a polynomial.")
 
 
 def exact_floats(expression: sympy.Basic) -> sympy.Basic:
@@ -213,6 +225,7 @@ def _read_sympy_float(value: sympy.Float) -> fmpq:
 
 def _read_expression(value: sympy.Basic) -> Exact:
     if not value.is_Rational:
+        check_nesting(value)
         if not isinstance(value, sympy.Expr) or value.is_Matrix or not value.is_commutative:
             raise InputTypeError(f"{brief(value)} is not a number. {_FORMS}")
         value = exact_floats(value)

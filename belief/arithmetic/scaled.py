@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property
+from operator import length_hint
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from flint import fmpq, fmpz
 from sympy.polys.rings import PolyElement
 
 from belief.arithmetic import polynomials, signs
+from belief.arithmetic.lengths import FEW_NUMBERS, bits_of, check_bits, mean_bits, measured
 from belief.arithmetic.reading import Exact, ratio, read_number, read_ratio, replace, to_sympy
 from belief.errors import NumberError
 
@@ -50,6 +52,8 @@ class ScaledArray:
     @classmethod
     def of(cls, values: Iterable[Any]) -> ScaledArray:
         """Pack numbers of any accepted type."""
+        if not 0 < (count := length_hint(values)) <= FEW_NUMBERS:
+            values = measured(values, count)
         pairs = [read_ratio(value) for value in values]
         distinct = {bottom for _, bottom in pairs}
         if 0 in distinct:
@@ -57,6 +61,8 @@ class ScaledArray:
             return cls.over(*(polynomials.over_one_denominator(expressions) or (expressions, _ONE)))
         if (common := common_multiple(distinct)) is None:
             return cls.over([fmpq(*pair) for pair in pairs], fmpq(1))
+        if len(pairs) > FEW_NUMBERS and common > INT64_MAX:
+            check_bits(sum(bool(top) for top, _ in pairs) * common.bit_length())
         factors = {bottom: common // bottom for bottom in distinct}
         tops = [top * factors[bottom] for top, bottom in pairs]
         # Only floats come unreduced, so only 2s and 5s can be left to cancel.
@@ -140,12 +146,17 @@ class ScaledArray:
     def room(self, growth: int = 1) -> np.ndarray:
         """The numerators, in a type that holds `growth` times the largest of them."""
         if self.kind is Kind.INT64 and max(self.bound, 1) * growth > INT64_MAX:
+            check_bits(self.numerators.size * int(self.bound * growth).bit_length())
             return self.numerators.astype(object)
+        _check_products(self.numerators, growth)
         return self.numerators
 
     def linear(self, kernel: Callable[[np.ndarray], np.ndarray], growth: int) -> ScaledArray:
         """Apply a linear kernel whose results each add or subtract up to `growth` entries."""
-        return ScaledArray(kernel(self.room(growth)), self.denominator)
+        numerators = self.room(growth)
+        if numerators.size > FEW_NUMBERS:  # a table's last entry may be added to all the others
+            check_bits(numerators.size * bits_of(numerators.flat[-1]))
+        return ScaledArray(kernel(numerators), self.denominator)
 
     def bilinear(
         self, other: ScaledArray, kernel: Callable[..., np.ndarray] = np.multiply, terms: int = 1
@@ -154,6 +165,7 @@ class ScaledArray:
         left, right = same_kind([self, other])
         first = left.room(max(right.bound, 1) * terms if right.kind is Kind.INT64 else 1)
         second = right.numerators.astype(first.dtype, copy=False)
+        _check_products(first, second)
         return ScaledArray(kernel(first, second), left.denominator * right.denominator)
 
     def total(self, where: Any = ...) -> sympy.Expr:
@@ -215,9 +227,12 @@ class ScaledArray:
 
     def __add__(self, other: Any) -> ScaledArray:
         left, right = aligned([self, _packed(other)])
+        if left.numerators.size != right.numerators.size:
+            _check_products(left.numerators, right.numerators)
         return ScaledArray(left.room(2) + right.room(2), left.denominator)
 
     def __neg__(self) -> ScaledArray:
+        _check_products(self.numerators, -1)
         return ScaledArray(-self.numerators, self.denominator)
 
     def __sub__(self, other: Any) -> ScaledArray:
@@ -317,7 +332,17 @@ def concatenate(arrays: Sequence[ScaledArray]) -> ScaledArray:
 def _times(array: ScaledArray, factor: Any) -> np.ndarray:
     if type(factor) is int:
         return array.room(factor) * factor
+    _check_products(array.numerators, factor)
     return array.numerators * np.fromiter([factor], dtype=object)
+
+
+def _check_products(first: np.ndarray, second: Any) -> None:
+    """Entries may share one long number, but each result of arithmetic takes its own memory."""
+    is_array = isinstance(second, np.ndarray)
+    sizes = first.size, second.size if is_array else 1
+    if max(sizes) > FEW_NUMBERS and min(sizes) and first.dtype == object:
+        length = mean_bits(second) if is_array else bits_of(second)
+        check_bits(max(sizes) * (mean_bits(first) + length))
 
 
 def _packed(value: Any) -> ScaledArray:

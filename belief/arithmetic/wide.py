@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from belief.arithmetic import limbs
+from belief.arithmetic.lengths import check_bits
 from belief.arithmetic.limbs import Limbs
 from belief.arithmetic.scaled import INT64_MAX, Kind, ScaledArray
 from belief.masks import check_table
@@ -77,6 +78,7 @@ def widened(table: ScaledArray, growth: int) -> ScaledArray:
     fits = table.kind is Kind.INT64 and table.bound * growth <= INT64_MAX
     if fits or limbs.limb_count(table.bound) > MOST_LIMBS:
         return table
+    check_bits(len(table) * table.bound.bit_length())
     return WideArray(limbs.split(table.numerators, table.bound), table.denominator)
 
 

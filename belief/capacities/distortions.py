@@ -16,6 +16,7 @@ import sympy
 from flint import fmpq_poly
 
 from belief.arithmetic import signs
+from belief.arithmetic.lengths import bits_of, check_bits, measured
 from belief.arithmetic.reading import Number, number, read_number, to_fmpq
 from belief.arithmetic.scaled import Kind, ScaledArray, concatenate, value_of
 from belief.arithmetic.signs.claims import UnknownError
@@ -169,6 +170,8 @@ def _lambda_table(weights: ScaledArray, factor: sympy.Expr) -> ScaledArray:
         powers = 1 if factor.is_Rational else sum(n for v, n in counts.items() if v.is_Rational)
         remedy = "Use fewer distinct densities, or rational ones with a rational lam=."
         LAMBDA_TERMS.check(math.prod(terms) * max(powers, 1), "This λ-measure", remedy)
+    length = sum(n * (bits_of(value) + bits_of(factor)) for value, n in counts.items())
+    check_bits(math.prod(n + 1 for n in counts.values()) * length // 2)
     table = ScaledArray.over([0])
     for density, count in counts.items():
         layers = [table]
@@ -277,4 +280,4 @@ def _mapped(table: ScaledArray, function: Callable[[sympy.Expr], Number]) -> Sca
         tops = np.fromiter(seen, dtype=object)
     check_table((len(tops) - 1).bit_length(), objects=True)
     values = (value_of(top, table.denominator) for top in progress(tops.tolist(), "values"))
-    return ScaledArray.of(map(function, values)).take(places)
+    return ScaledArray.of(measured(map(function, values), len(tops))).take(places)

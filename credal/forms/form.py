@@ -13,6 +13,7 @@ import numpy as np
 import sympy
 
 from belief.arithmetic import signs
+from belief.arithmetic.lengths import measured
 from belief.arithmetic.scaled import ScaledArray
 from belief.budget import Limit
 from belief.capacity import Capacity
@@ -128,7 +129,8 @@ class Form(ABC):
         check_table(self.size, objects=True)
         masks, places = np.unique(np.arange(1 << self.size) & self.possible, return_inverse=True)
         inner = progress(masks[1:-1].tolist(), "Lower probabilities")
-        return ScaledArray.of([0, *map(self.lower_probability, inner), 1]).take(places)
+        values = measured(map(self.lower_probability, inner), len(masks))
+        return ScaledArray.of([0, *values, 1]).take(places)
 
     def greedy_point(self, order: Sequence[int]) -> ScaledArray:
         """Give each label in turn as much as is left for it: a vertex, if `two_monotone`."""

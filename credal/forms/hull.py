@@ -15,6 +15,7 @@ from belief.errors import brief
 from belief.frame import Frame
 from belief.masks import check_table
 from belief.progress import progress
+from belief.transforms import additive_table
 from credal.forms.form import Form, Values
 from credal.polyhedra import affine_dimension
 from credal.vertices import Vertices
@@ -80,11 +81,10 @@ class Hull(Form):
             return super().lower_table()
         points = self.points.room(self.size)
         check_table(self.size, objects=self.points.kind is not Kind.INT64)
-        least, sums = None, np.zeros(1 << self.size, dtype=points.dtype)
+        least = None
         for point in progress(points, "Lower probabilities"):
-            for place in range(self.size):
-                sums[1 << place : 2 << place] = sums[: 1 << place] + point[place : place + 1]
-            least = sums.copy() if least is None else np.minimum(least, sums, out=least)
+            sums = additive_table(point)
+            least = sums if least is None else np.minimum(least, sums, out=least)
         assert least is not None
         return ScaledArray(least, self.points.denominator)
 

@@ -10,6 +10,7 @@ import numpy as np
 import sympy
 
 from belief.arithmetic import signs
+from belief.arithmetic.lengths import bits_of, check_bits
 from belief.arithmetic.scaled import ScaledArray, aligned, concatenate
 from belief.display import short, with_rest
 from belief.errors import InputError, LimitError, UndecidedError, brief_name
@@ -121,6 +122,7 @@ class Intervals(Form):
             return super().lower_table()
         floor, widths, slack, denominator = self._packed
         check_table(self.size, objects=floor.dtype == object)
+        check_bits(max(map(bits_of, [*floor.tolist(), *widths.tolist()])) << self.size)
         table, spare = np.zeros((2, 1 << self.size), dtype=floor.dtype)
         spare[-1] = slack  # what is left for an event once every other label is full
         for place in range(self.size):

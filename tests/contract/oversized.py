@@ -1,5 +1,6 @@
 """Run as a program: makes each oversized call under a cap on memory, and prints how it ended."""
 
+import functools
 import itertools
 import json
 import resource
@@ -16,6 +17,7 @@ import predictive
 ADDRESS_SPACE = 4 << 30
 CPU_SECONDS = 10  # only so that a call that hangs is named; a refusal takes far less
 MANY = 10**12
+LONG = 10**5000 + 7
 SIXTY = belief.Frame(range(60))
 UNIFORM = ["1/60"] * 60
 x = sympy.Symbol("x", positive=True)
@@ -53,6 +55,15 @@ def coins(count):
     return dict.fromkeys(range(count), credal.CredalSet.from_intervals(["h", "t"], [0.3, 0.3]))
 
 
+def nested(depth):
+    return functools.reduce(lambda inner, _: sympy.exp(inner, evaluate=False), range(depth), x)
+
+
+def long_shares():
+    shares = [sympy.Rational(LONG // 21 + place, LONG) for place in range(19)]
+    return [*shares, 1 - sum(shares)]
+
+
 def posterior():
     return predictive.ImpreciseDirichlet([MANY, MANY])
 
@@ -73,6 +84,13 @@ CALLS = {  # each with the size that its refusal must give, where that is plain 
     "a power by subs": ("", lambda: belief.precise([2**-x, 1 - 2**-x]).subs(x, MANY)),
     "a factorial by subs": ("", lambda: belief.SetFunction([1], {1: sympy.gamma(x)}).subs(x, MANY)),
     "a root by subs": ("", lambda: belief.SetFunction([1], {1: x**0.5}).subs(x, 10**5000 + 7)),
+    "a tower by subs": ("", lambda: belief.SetFunction([1], {1: nested(5)}).subs(x, 9)),
+    "a deep expression": ("400 levels", lambda: belief.number(nested(400))),
+    "endless conditions": ("", lambda: belief.precise([1], assume=itertools.repeat(x < 1))),
+    "a table of long sums": ("bits", lambda: belief.precise(long_shares()).to_capacity()),
+    "a long distribution": ("bits", lambda: belief.distortion(long_shares(), abs)),
+    "a long formula": ("bits", lambda: belief.SetFunction(range(20), lambda a: LONG + hash(a))),
+    "a long λ": ("bits", lambda: belief.sugeno_lambda(long_shares(), 1)),
     "random terms": ("", lambda: belief.random_2_monotone(range(3), terms=MANY)),
     "endless categories": ("", lambda: predictive.Counts.from_observations(range(MANY))),
     "a product frame": ("", lambda: belief.Frame.product(dict.fromkeys(range(30), range(10)))),

@@ -14,8 +14,8 @@ from sympy import Rational
 import belief
 import predictive
 from belief import Frame, LimitError, MassFunction, parse_expression
+from belief.arithmetic.signs.root_count import count_real_roots
 from belief.io.files.json_values import parse_json
-from belief.io.files.root_count import count_real_roots
 from belief.io.files.text import Text
 from tests.files.specimens import text, written
 
@@ -132,19 +132,26 @@ def test_real_roots_are_counted_as_flint_counts_them(factors):
     [
         "CRootOf(a^200 - 200*a^2 + 40*a - 2, 0)",  # a^200 = 2 (10 a - 1)^2, twice near 1/10
         "CRootOf(a^199 + 200*a^2 - 40*a + 2, 0)",  # there the two are not real
-        "CRootOf(a^20 - 2000000*a^2 + 4000*a - 2, 0)",
+        "CRootOf(a^40 - 2*10^20*a^2 + 4*10^10*a - 2, 0)",
     ],
 )
 def test_roots_that_nearly_coincide_are_refused(root):
-    with pytest.raises(LimitError, match="expression_root_steps"):
+    with pytest.raises(LimitError, match="root_steps"):
         parse_expression(root)
 
 
 def test_close_roots_of_low_degree_are_read():
     close = "CRootOf(a^5 - 2^60*a^2 + 2^31*a - 1, 1)"  # a^5 = (2^30 a - 1)^2
     assert parse_expression(close) == sympy.CRootOf(a**5 - (2**30 * a - 1) ** 2, 1)
-    with belief.limits(expression_root_steps=1000), pytest.raises(LimitError):
+    with belief.limits(root_steps=1000), pytest.raises(LimitError):
         parse_expression(close)
+
+
+def test_close_roots_of_middling_degree_are_evaluated():
+    root = parse_expression("CRootOf(a^20 - 2000000*a^2 + 4000*a - 2, 2)")
+    # a^10 = √2 (1000 a - 1), and a^10 is nearly 1e-30.
+    gap = float((1000 * root.evalf(50) - 1) * 10**30)
+    assert gap == pytest.approx(0.5**0.5)
 
 
 def test_a_root_that_is_not_real_is_not_sought():

@@ -24,10 +24,10 @@ installed, takes what these leave. Of `exp`, `log` and powers with symbolic expo
 monotonicity and tangent bounds are known.
 Every example and counterexample found this way is checked on the given expressions.
 
-**Limits.** `sign_bits`, `sign_degree`, `sign_terms`, `root_degree`, `radical_degree`, `sign_steps`,
-`smt_steps`, `smt_seconds`, `power_bits` and `root_bits` bound the work; past them a question is
-undecided, never answered wrongly. Past `shortening_steps` a condition stays correct but may keep
-implied inequalities.
+**Limits.** `sign_bits`, `sign_degree`, `sign_terms`, `root_degree`, `root_steps`, `radical_degree`,
+`sign_steps`, `smt_steps`, `smt_seconds`, `power_bits` and `root_bits` bound the work; past them a
+question is undecided, never answered wrongly. Past `shortening_steps` a condition stays correct but
+may keep implied inequalities.
 `smt_steps=0` turns z3 off. Only `smt_seconds` depends on the machine.
 """
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache, reduce
 
@@ -45,6 +45,7 @@ _CONSTANTS = {
 }
 _ROUNDINGS = sympy.floor, sympy.ceiling, sympy.frac, sympy.Mod
 _CASES = sympy.Piecewise, sympy.Max, sympy.Min, sympy.Abs, sympy.sign, sympy.Heaviside, *_ROUNDINGS
+_AT_ANY_SIZE = sympy.log, sympy.Abs, sympy.sign, sympy.Piecewise, sympy.atan
 _NAMES = "exp log sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc gamma"
 _FUNCTIONS = {getattr(sympy, name): getattr(arb, name) for name in _NAMES.split()} | {
     sympy.loggamma: arb.lgamma,
@@ -166,6 +167,7 @@ def _applied(function: type, parts: list[sympy.Expr]) -> sympy.Expr:
     if function is sympy.log and constant_sign(first) != POSITIVE:
         raise UndefinedError
     try:
+        check_arguments(function, parts)
         result = applied(function, parts)
     except LimitError:
         raise UnknownError from None
@@ -179,11 +181,34 @@ def _applied(function: type, parts: list[sympy.Expr]) -> sympy.Expr:
     return result
 
 
+def check_arguments(function: type, parts: Sequence[sympy.Basic]) -> None:
+    """Refuse a tower such as exp(exp(exp(99))): one digit of it takes all those of its argument."""
+    if function is sympy.Pow:
+        parts = parts[1:]
+    elif not issubclass(function, sympy.Function) or function in _AT_ANY_SIZE:
+        return
+    for part in parts:
+        if not part.is_Atom:
+            SIGN_BITS.check(
+                _whole_bits(part), f"{function.__name__} at these values, at the least,"
+            )
+
+
+def _whole_bits(value: sympy.Basic) -> int:
+    """About the length of a constant's whole part; where it has no ball, judged by its parts."""
+    try:
+        mantissa, exponent = finite_ball(value).abs_upper().man_exp()
+    except UnknownError:
+        inner = max(map(_whole_bits, value.args), default=0)
+        overflows = inner > _TRANSCENDENTAL_BITS and value.is_number
+        return 2**_TRANSCENDENTAL_BITS if overflows else inner
+    return max(0, mantissa.bit_length() + int(exponent))
+
+
 def _floor(value: sympy.Expr) -> sympy.Expr:
     if value.is_Rational:
         return sympy.Integer(value.p // value.q)
-    mantissa, exponent = finite_ball(value).abs_upper().man_exp()
-    bits = 128 + max(0, mantissa.bit_length() + int(exponent))
+    bits = 128 + _whole_bits(value)
     if bits > SIGN_BITS.value:
         raise UnknownError
     with working_precision(bits):
@@ -281,8 +306,13 @@ def _root_ball(root: sympy.CRootOf, bits: int) -> arb:
             closer = ball.mid() - polynomial(ball.mid()) / polynomial.derivative()(ball)
         if closer.rel_accuracy_bits() >= bits:
             return closer
+    return _root_balls(tuple(polynomial.coeffs()), bits)[root.index]
+
+
+@lru_cache(maxsize=64)
+def _root_balls(coefficients: tuple[flint.fmpz, ...], bits: int) -> list[arb]:
     with working_precision(bits):
-        return real_balls(polynomial)[root.index]
+        return real_balls(flint.fmpz_poly(list(coefficients)))
 
 
 def _separation(value: sympy.Expr) -> int | None:

@@ -97,7 +97,7 @@ def solve(polynomial: fmpq_poly, signs: int, within: Region) -> Region:
             if side == closed
         ]
         return meet(within, merged(kept))
-    roots = real_roots(polynomial)
+    roots = real_roots(polynomial, for_sympy=True)
     sign = sign_bit(polynomial.leading_coefficient())
     from_the_top = [sign]
     for _, multiplicity in reversed(roots):

@@ -24,7 +24,9 @@ def critical_points(value: sympy.Expr, symbol: sympy.Symbol) -> list[Any]:
     defined. Between its own zeros too, its sign cannot change.
     """
     critical = dict.fromkeys([value, *_critical_values(value)])
-    return [root for part in critical for root, _ in real_roots(_zeros(part, symbol))]
+    return [
+        root for part in critical for root, _ in real_roots(_zeros(part, symbol), for_sympy=True)
+    ]
 
 
 def _critical_values(value: sympy.Expr) -> Iterator[sympy.Expr]:

@@ -15,6 +15,7 @@ from belief.arithmetic.floats import simplest_fraction
 from belief.arithmetic.growth import ROOT_BITS, power
 from belief.arithmetic.reading import to_fmpq, to_sympy
 from belief.arithmetic.signs.claims import UnknownError
+from belief.arithmetic.signs.root_count import can_tell_apart
 from belief.budget import Limit
 
 ROOT_DEGREE = Limit("root_degree", 150, "as the degree of an algebraic end point")
@@ -129,8 +130,11 @@ def real_balls(polynomial: fmpq_poly | fmpz_poly) -> list[flint.arb]:
     return sorted(balls, key=flint.arb.mid)
 
 
-def real_roots(polynomial: fmpq_poly) -> list[tuple[Any, int]]:
-    """The distinct real roots in increasing order, with multiplicities. Raises `UnknownError`."""
+def real_roots(polynomial: fmpq_poly, *, for_sympy: bool = False) -> list[tuple[Any, int]]:
+    """The distinct real roots in increasing order, with multiplicities. Raises `UnknownError`.
+
+    If they are `for_sympy` to compare, which parts them all over again, `root_steps` applies.
+    """
     if polynomial.degree() == 1:
         return [(-polynomial[0] / polynomial[1], 1)]
     if polynomial.degree() > _MOST_FACTORS * ROOT_DEGREE.value:
@@ -139,7 +143,11 @@ def real_roots(polynomial: fmpq_poly) -> list[tuple[Any, int]]:
     for factor, multiplicity in polynomial.numer().factor()[1]:
         if factor.degree() == 1:
             found.append((fmpq(-factor[0], factor[1]), multiplicity))
-        elif factor.degree() > ROOT_DEGREE.value or _radicand_bits(factor) > ROOT_BITS.value:
+        elif (
+            factor.degree() > ROOT_DEGREE.value
+            or (radicand := _radicand_bits(factor)) > ROOT_BITS.value
+            or (for_sympy and not radicand and not can_tell_apart(_centred(factor)[1]))
+        ):
             raise UnknownError
         else:
             found += [(root, multiplicity) for root in _irrational_roots(tuple(factor.coeffs()))]

@@ -14,8 +14,8 @@ from belief.arithmetic.signs.polynomials import variables_in
 from belief.arithmetic.signs.roots import real_roots
 from belief.budget import Limit
 
-SMT_STEPS = Limit("smt_steps", 2_000_000, "steps of z3 for one question")
-SMT_SECONDS = Limit("smt_seconds", 10, "seconds of z3 for one question")
+SMT_STEPS = Limit("smt_steps", 2_000_000, "steps for one call of z3")
+SMT_SECONDS = Limit("smt_seconds", 10, "seconds for one call of z3")
 
 _LARGEST = 2**32 - 1  # z3's options are unsigned integers
 _TESTS = {
@@ -79,7 +79,7 @@ def smt_point(formula: Formula, size: int, integers: Collection[int]) -> list[An
         value = solver.model().eval(name, model_completion=True)
         if z3.is_algebraic_value(value):
             polynomial = fmpq_poly([fmpq(c.as_string()) for c in value.poly()])
-            point[place] = real_roots(polynomial)[value.index() - 1][0]
+            point[place] = real_roots(polynomial, for_sympy=True)[value.index() - 1][0]
         else:
             point[place] = fmpq(value.as_string())
     return point

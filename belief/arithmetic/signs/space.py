@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -32,8 +33,15 @@ from belief.arithmetic.signs.claims import (
 )
 from belief.arithmetic.signs.constants import Point, holds_at
 from belief.arithmetic.signs.encoding import Encoding
-from belief.arithmetic.signs.polynomials import Polynomial, claim, negated, variables_in
-from belief.arithmetic.signs.roots import to_number
+from belief.arithmetic.signs.polynomials import (
+    Polynomial,
+    claim,
+    negated,
+    one_variable,
+    variables_in,
+)
+from belief.arithmetic.signs.root_count import can_tell_apart
+from belief.arithmetic.signs.roots import ROOT_DEGREE, to_number
 from belief.budget import Limit
 
 SHORTENING_STEPS = Limit("shortening_steps", 1_000_000, "steps to remove implied inequalities")
@@ -64,6 +72,7 @@ class Space:
         self._search = Search(self._encoding.ring, self._encoding.integers)
         self._valid = every([self._encoding.own, self._encoding.encode(assume)])
         self._unknown = 0
+        self._needed: set[Formula] = set()
         self._factor_signs: dict[Polynomial, int] = {}
         # Each encoded conjunct, with the part it came from if its polynomials cannot be shown.
         self._kept: dict[Formula, Formula | None] = {}
@@ -73,6 +82,8 @@ class Space:
                 self._kept.update(dict.fromkeys(conjuncts(encoded)))
             else:
                 self._kept.setdefault(encoded, part)
+        leaves = claims.claims_in(every([self._valid, *self._kept]))
+        self._is_hopeless = any(_has_close_roots(leaf.value) for leaf in leaves)
 
     def always(self) -> bool:
         """Whether every part is proved to hold at every valid point."""
@@ -98,9 +109,12 @@ class Space:
                 {part: source} if source else dict.fromkeys(conjuncts(self._reduced(part)))
             )
         self._kept = {}
+        self._needed = _plainly_needed(
+            self._encoding.with_definitions(every([self._valid, *waiting]))
+        ).difference(conjuncts(self._valid))
         crowd = 16
         for part in sorted(waiting, key=_size):
-            if self._tired() or not self._empty(every([*self._kept, negated(part)])):
+            if not self._is_implied(part):
                 self._kept[part] = waiting[part]
             if len(self._kept) >= crowd:
                 self._prune()
@@ -119,6 +133,8 @@ class Space:
         return self._unknown >= _MOST_UNKNOWN or self._search.spent > SHORTENING_STEPS.value
 
     def _point(self, formula: Formula, thorough: bool) -> list | None:
+        if self._is_hopeless:
+            raise UnknownError
         return self._search.point(
             self._encoding.with_definitions(every([self._valid, formula])), thorough
         )
@@ -132,9 +148,14 @@ class Space:
 
     def _prune(self) -> None:
         for part in sorted(self._kept, key=_size, reverse=True):
-            others = [other for other in self._kept if other is not part]
-            if not self._tired() and self._empty(every([*others, negated(part)])):
+            if self._is_implied(part):
                 del self._kept[part]
+
+    def _is_implied(self, part: Formula) -> bool:
+        """Whether it is proved to follow from the other parts that are kept."""
+        if part in self._needed or self._tired():
+            return False
+        return self._empty(every([*(p for p in self._kept if p is not part), negated(part)]))
 
     def _reduced(self, formula: Formula) -> Formula:
         """The formula without the factors that have one sign on the valid points."""
@@ -231,6 +252,19 @@ class Space:
         return None
 
 
+def _plainly_needed(formula: Formula) -> set[Formula]:
+    """The linear conjuncts that alone keep some variable from rising, or falling, without end."""
+    stops: dict[tuple[int, bool], list[Formula | None]] = defaultdict(list)
+    for part in conjuncts(formula):
+        if isinstance(part, Claim) and part.value.linear and part.signs not in (ZERO, NONZERO):
+            for place, slope in part.value.linear[0].items():
+                stops[place, (slope > 0) == bool(part.signs & POSITIVE)].append(part)
+        else:
+            for way in product(variables_in(part), (False, True)):
+                stops[way].append(None)
+    return {first for first, *others in stops.values() if first and not others}
+
+
 def _size(formula: Formula) -> tuple[int, int]:
     leaves = [leaf.value.raw for leaf in claims.claims_in(formula)]
     return sum(int(raw.total_degree()) for raw in leaves), sum(map(len, leaves))
@@ -256,3 +290,11 @@ def _samples(symbols: Sequence[sympy.Symbol]) -> Iterator[Point]:
     each = max(2, int(_MOST_SAMPLES ** (1 / max(1, len(symbols)))))
     for values in islice(product(*(choice[:each] for choice in choices)), _MOST_SAMPLES):
         yield dict(zip(symbols, values, strict=True))
+
+
+def _has_close_roots(polynomial: Polynomial) -> bool:
+    """Whether it is past `root_steps`, where subdivision and z3 would only use up their limits."""
+    if polynomial.linear or len(polynomial.variables) > 1:
+        return False
+    is_solvable = 2 < polynomial.raw.total_degree() <= ROOT_DEGREE.value
+    return is_solvable and not can_tell_apart(one_variable(polynomial.raw).numer())

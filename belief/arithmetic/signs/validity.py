@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sized
 from functools import lru_cache
 
 import numpy as np
@@ -10,7 +10,7 @@ import sympy
 from sympy.logic.boolalg import Boolean
 
 from belief.arithmetic.growth import applied, check_power
-from belief.arithmetic.reading import exact_floats
+from belief.arithmetic.reading import NESTING, check_nesting, exact_floats
 from belief.arithmetic.signs.claims import (
     FALSE,
     REAL,
@@ -30,11 +30,13 @@ from belief.arithmetic.signs.claims import (
     symbols_of,
     to_boolean,
 )
-from belief.arithmetic.signs.constants import holds_at
+from belief.arithmetic.signs.constants import check_arguments, holds_at
 from belief.arithmetic.signs.decisions import all_related, decide, is_empty, no_value_error
 from belief.arithmetic.signs.groups import split
-from belief.budget import changed_limits
+from belief.budget import Limit, changed_limits
 from belief.errors import InputError, InputTypeError, brief
+
+LISTED_CONDITIONS = Limit("listed_conditions", 5000, "conditions")
 
 
 def read_condition(assume: object) -> Boolean:
@@ -46,15 +48,24 @@ def read_condition(assume: object) -> Boolean:
     >>> read_condition([x > 0, x <= 0.1])
     (x <= 1/10) & (x > 0)
     """
+    return _read_condition(assume, 0)
+
+
+def _read_condition(assume: object, depth: int) -> Boolean:
     if assume is None or isinstance(assume, bool | np.bool_):
         return sympy.true if assume is None or assume else sympy.false
     if isinstance(assume, Boolean):
+        check_nesting(assume)
         if assume.has(sympy.Float):
             assume = exact_floats(assume)
         parse(assume)  # refuses what is not about real parameters
         return assume
     if isinstance(assume, Iterable) and not isinstance(assume, str | bytes | Mapping | sympy.Set):
-        return joined(sympy.And, map(read_condition, assume))
+        NESTING.check(depth + 1, "This list of conditions, at the least,")
+        if not isinstance(assume, Sized):
+            assume = list(LISTED_CONDITIONS.head(assume))
+            LISTED_CONDITIONS.check(len(assume), "This iterator, at the least,", "Pass a list.")
+        return joined(sympy.And, (_read_condition(part, depth + 1) for part in assume))
     raise InputTypeError(
         "`assume` must be a sympy condition such as `x <= 1`, or a list of them, "
         f"not {brief(assume)}."
@@ -184,6 +195,7 @@ def _inserted(value: sympy.Basic, values: Mapping[sympy.Symbol, sympy.Expr]) -> 
         or isinstance(value, sympy.core.function.Application)
     ):
         parts = [_inserted(part, values) for part in value.args]
+        check_arguments(value.func, parts)
         if value.is_Pow:
             check_power(*parts)
         if all(p.is_Rational for p in parts) and (number := applied(value.func, parts)).is_Rational:

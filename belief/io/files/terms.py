@@ -11,10 +11,10 @@ from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.logic.boolalg import Boolean
 
 from belief.arithmetic import signs
+from belief.arithmetic.signs.root_count import count_real_roots
 from belief.arithmetic.signs.roots import root_of
 from belief.budget import Limit
 from belief.errors import InputError, NumberError, brief
-from belief.io.files.root_count import count_real_roots
 
 BITS = Limit("expression_bits", 1_000_000, "bits")
 DEPTH = Limit("expression_depth", 50, "levels of nesting")

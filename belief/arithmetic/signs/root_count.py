@@ -1,4 +1,4 @@
-"""Counting the real roots of a file's polynomial, unless they would take too long to tell apart.
+"""Counting the real roots of a polynomial, unless they would take too long to tell apart.
 
 sympy parts real roots by continued fractions, which can take hours and cannot be stopped. So the
 same search is made here first, in FLINT's quicker polynomials, and its steps are counted.
@@ -6,14 +6,17 @@ same search is made here first, in FLINT's quicker polynomials, and its steps ar
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations, pairwise
+from typing import Any
 
 from flint import fmpq, fmpz_poly
 
 from belief.budget import Limit
+from belief.errors import LimitError
 
-ROOT_STEPS = Limit("expression_root_steps", 30_000_000, "steps")
+ROOT_STEPS = Limit("root_steps", 30_000_000, "steps")
 
 _X = fmpz_poly([0, 1])
 _OVERHEAD = 36  # degrees, which stand for the fixed cost of a pass
@@ -24,6 +27,20 @@ _PASSES_PER_PLACE = 10  # FLINT, which finds signs later, parts close roots one 
 def count_real_roots(coefficients: tuple[int, ...]) -> int:
     """With multiplicities, by Descartes' rule of signs. The constant term comes first."""
     return _counted(coefficients, ROOT_STEPS.value)
+
+
+def can_tell_apart(polynomial: fmpz_poly) -> bool:
+    """Whether the real roots are parted within the limit."""
+    return _is_counted(tuple(map(int, polynomial.coeffs())), ROOT_STEPS.value)
+
+
+@lru_cache(maxsize=256)
+def _is_counted(coefficients: tuple[int, ...], limit: float) -> bool:
+    try:
+        _counted(coefficients, limit)
+    except LimitError:
+        return False
+    return True
 
 
 @lru_cache(maxsize=256)
@@ -48,6 +65,21 @@ def _counted(coefficients: tuple[int, ...], limit: float) -> int:
     return count
 
 
+def below_positive_roots(coefficients: Sequence[Any]) -> int:
+    """0 or a power of 2 that is less than every positive root. The constant term comes first.
+
+    Up to there, a term of degree i and of the constant's opposite sign is under 2^-i of it.
+    """
+    constant = coefficients[0]
+    exponents = (
+        (constant.bit_length() - 1 - value.bit_length()) // power - 1
+        for power, value in enumerate(coefficients)
+        if constant and value and (value > 0) != (constant > 0)
+    )
+    least = min(exponents, default=-1)
+    return 0 if least < 0 else 1 << least
+
+
 class _Piece:
     """An interval, as the values of (ax + b)/(cx + d) for x > 0, and a polynomial in that x."""
 
@@ -69,26 +101,6 @@ class _Piece:
     def below_one(self) -> _Piece:
         a, b, c, d = self.map
         return _Piece(fmpz_poly(self.polynomial.coeffs()[::-1])(_X + 1), b, a + b, d, c + d)
-
-    def lower_bound(self) -> int:
-        """An integer below every positive root, as weak as sympy's "local max quadratic" bound.
-
-        Each term of the constant's opposite sign is outweighed by a part of some lower term.
-        """
-        sign, least = self.terms[0][1], None
-        shares = {power: bits - 1 for power, own, bits in self.terms if own == sign}
-        for power, own, bits in reversed(self.terms):
-            if own == sign:
-                del shares[power]
-                continue
-            exponent, used = max(
-                ((left - bits - 1) // (power - i), i) for i, left in shares.items()
-            )
-            if exponent < 0:
-                return 0
-            shares[used] -= 1
-            least = exponent if least is None else min(least, exponent)
-        return 0 if least is None else 2**least
 
     def closeness(self) -> int:
         """About how many binary places the two roots nearest x = 0 share, by the Newton polygon."""
@@ -118,7 +130,7 @@ class _Search:
 
     def parts(self, piece: _Piece) -> list[_Piece]:
         """One step: the one or two smaller pieces that may hold a root."""
-        if bound := piece.lower_bound():
+        if bound := below_positive_roots(piece.polynomial.coeffs()):
             piece = piece.above(bound)
         parts = [piece.above(1)]
         if parts[0].sign_changes < piece.sign_changes:
