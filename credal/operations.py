@@ -23,6 +23,7 @@ from credal.forms.compound import Compound
 from credal.forms.constraints import Constraints
 from credal.forms.form import Form
 from credal.forms.intervals import Intervals
+from credal.vertices import VERTEX_CELLS
 
 
 def intersection(*models: Subject) -> CredalSet:
@@ -179,6 +180,7 @@ def joint_validity(forms: Sequence[Form]) -> sympy.Basic:
 
 def _mixed(forms: Sequence[Form], weights: Form) -> CredalSet:
     frame = forms[0].frame
+    VERTEX_CELLS.check(len(forms) * len(frame), "Mixing one distribution from each model")
     return two_stages(frame, weights, forms, [form.frame.sources(frame) for form in forms])
 
 

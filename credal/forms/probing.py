@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -9,6 +10,8 @@ import numpy as np
 
 from belief.arithmetic.reading import to_sympy
 from belief.arithmetic.scaled import ScaledArray
+from belief.budget import Limit
+from belief.estimates import least_kinds
 from belief.progress import progress
 from credal.polyhedra import Infeasible, LinearProgram, Polyhedron, convex_hull
 from credal.polyhedra.integers import narrowed
@@ -17,8 +20,10 @@ from credal.vertices import Vertices, check_vertex_count, integers
 
 Minimizer: TypeAlias = Callable[[ScaledArray], ScaledArray]
 
+PROBED_FACETS = Limit("probed_facets", 100_000, "facets", "credal")
 FEW_LABELS = 6  # up to here, probing beats sifting the candidates
 MOST_DIMENSIONS = 7  # past this, the hulls on the way have too many facets
+_FEW_FACETS, _SAMPLES = 2000, 256  # fewer are probed sooner than they are estimated
 
 
 def spanning_points(minimizer: Minimizer, size: int) -> list[ScaledArray]:
@@ -57,10 +62,15 @@ def vertices(minimizer: Minimizer, size: int) -> Vertices:
     The cost depends on the polytope alone, not on how it is held. It suits low dimensions.
     """
     points = spanning_points(minimizer, size)
-    confirmed = set()
+    each = 3 ** max(len(points) - 3, 0)  # about the facets for each point, in the hulls on the way
+    confirmed, estimated = set(), False
     while True:
         known = Vertices.of(points).distinct()
         check_vertex_count(len(known), size)
+        if not estimated and len(known) * each > _FEW_FACETS:
+            estimated, least = True, _least_vertices(minimizer, size)
+            job = f"Probing for the vertices ({least:,} or more, by an estimate)"
+            PROBED_FACETS.check(least * each, job, "Bounds need no vertices.")
         hull, before = convex_hull(known.numerators, known.denominators), len(points)
         for row in progress(np.flatnonzero(~hull.equal), "Probing the facets"):
             facet = (*hull.rows[row].tolist(), hull.bounds[row])
@@ -73,3 +83,9 @@ def vertices(minimizer: Minimizer, size: int) -> Vertices:
                     points.append(point)
         if len(points) == before:
             return known.extreme()
+
+
+def _least_vertices(minimizer: Minimizer, size: int) -> int:
+    gambles = np.random.default_rng(0).normal(0, 1000, (_SAMPLES, size)).astype(np.int64)
+    times = Counter(tuple(minimizer(ScaledArray(gamble)).values()) for gamble in gambles)
+    return least_kinds(np.array(list(times.values())))

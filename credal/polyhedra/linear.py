@@ -7,7 +7,14 @@ from typing import Any
 import numpy as np
 
 from belief.errors import InputError, brief
-from credal.polyhedra.integers import Array, integer_matrix, narrowed, primitive, to_flint
+from credal.polyhedra.integers import (
+    Array,
+    from_flint,
+    integer_matrix,
+    narrowed,
+    primitive,
+    to_flint,
+)
 
 
 def homogeneous_points(numerators: Any, denominators: Any) -> Array:
@@ -36,6 +43,8 @@ def first_cone(inequalities: Array, equalities: Array) -> tuple[Array, Array, Ar
     """
     rows = np.vstack([equalities, inequalities])
     count, size = rows.shape
+    if np.array_equal(inequalities[:size], np.eye(size, dtype=np.int8)):
+        return _first_in_orthant(inequalities, equalities)
     echelon, scale, _ = to_flint(np.hstack([rows.T, np.eye(size, dtype=np.int8)])).rref()
     pivots, column = np.empty(size, dtype=np.intp), 0
     for i in range(size):
@@ -48,3 +57,15 @@ def first_cone(inequalities: Array, equalities: Array) -> tuple[Array, Array, Ar
     is_ray = (pivots >= len(equalities)) & (pivots < count)
     later = np.delete(inequalities, pivots[is_ray] - len(equalities), axis=0)
     return vectors[is_ray], vectors[pivots >= count], later
+
+
+def _first_in_orthant(inequalities: Array, equalities: Array) -> tuple[Array, Array, Array]:
+    """`first_cone` if the signs of all variables come first: only the equalities need solving."""
+    echelon, scale, rank = to_flint(equalities[:, ::-1]).rref()
+    reduced = from_flint(echelon)[:rank, ::-1] * (1 if scale > 0 else -1)
+    solved = [np.flatnonzero(row)[-1] for row in reduced]
+    others = np.delete(np.arange(equalities.shape[1]), solved)
+    rays = np.zeros((len(others), equalities.shape[1]), dtype=object)
+    rays[np.arange(len(others)), others], rays[:, solved] = abs(int(scale)), -reduced.T[others]
+    rays = primitive(narrowed(rays))
+    return rays, rays[:0], np.delete(inequalities, others, axis=0)

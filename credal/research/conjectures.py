@@ -24,6 +24,7 @@ from credal.research.classes import CapacityClass, read_class
 from credal.research.extremes import read_frame
 
 ARITY = Limit("conjecture_arity", 1000, "arguments", "credal")
+SIZES = Limit("conjecture_sizes", 10_000, "sizes", "credal")
 COARSE_GRIDS = 24
 Case = tuple[Capacity, ...]
 
@@ -93,7 +94,9 @@ def find_counterexample(
     arity, trials = read_whole(arity, "arity", 1), read_whole(trials, "trials")
     listed = sizes if isinstance(sizes, Iterable) and not isinstance(sizes, str) else [sizes]
     ARITY.check(arity, "This conjecture")
-    frames = sorted({read_frame(read_whole(size, "A size", 1)) for size in listed}, key=len)
+    read = [read_frame(read_whole(size, "A size", 1)) for size in SIZES.head(listed)]
+    SIZES.check(len(read), "This search, at the least,", "Give each size once.")
+    frames = sorted(set(read), key=len)
     if not frames:
         raise InputError("`sizes` is empty. Give at least one number of labels.")
     cases = (c for frame in frames for c in _cases(members, frame, arity, trials, generator))

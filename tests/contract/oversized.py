@@ -118,6 +118,8 @@ CALLS = {  # each with the size that its refusal must give, where that is plain 
     "extreme capacities": ("", lambda: credal.extreme_capacities(12)),
     "the arity of a conjecture": ("", lambda: credal.find_counterexample(bool, arity=MANY)),
     "the sizes of a search": ("", lambda: credal.find_counterexample(bool, sizes=range(2, MANY))),
+    "endless sizes": ("", lambda: credal.find_counterexample(bool, sizes=itertools.repeat(2))),
+    "a hull of many models": ("900,000,000", lambda: credal.convex_hull([wide()] * 30_000)),
     "ordered Denoeux": ("100,000", lambda: predictive.denoeux([1] * 10**5, ordered=True)),
     "the prediction IM": ("", lambda: predictive.prediction_im([MANY, MANY, 5])),
     "the exact IM": ("", lambda: predictive.prediction_im([500, 400], exact=True)),
