@@ -25,7 +25,7 @@ from credal.coherence.book import Book, sign
 from credal.conditioning import updated
 from credal.credal_set import CredalSet, Subject, core
 from credal.forms.constraints import Constraints
-from credal.polyhedra.parametric import PROGRAMS
+from credal.polyhedra.pieces import PROGRAMS
 
 Interval: TypeAlias = tuple[sympy.Expr, sympy.Expr]
 

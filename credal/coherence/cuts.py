@@ -23,7 +23,7 @@ from credal.assessments import Assessments
 from credal.bets import Improvement, LosingBet
 from credal.coherence import search
 from credal.polyhedra.integers import over_one_denominator, primitive
-from credal.polyhedra.parametric import PROGRAMS
+from credal.polyhedra.pieces import PROGRAMS
 from credal.polyhedra.terms import REMEDY, Region, Terms
 from credal.system import System
 from credal.vertices import Vertices

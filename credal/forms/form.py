@@ -25,6 +25,7 @@ from belief.progress import progress
 from credal.assessments import Assessments
 from credal.forms import probing
 from credal.polyhedra import Polyhedron, convex_hull
+from credal.polyhedra.pieces import PROGRAMS
 from credal.system import System
 from credal.vertices import Point, Vertices
 
@@ -98,8 +99,17 @@ class Form(ABC):
         if order is not None:
             return self.greedy_point(order).dot(gamble)
         if self.has_constraints and len(gamble.free_symbols) <= 1:
-            return self.system.parametric.minimum(gamble.values(), self.validity)
+            return self._parametric_minimum(gamble)
         return self.least_mean(self.generating_points(), gamble)
+
+    def _parametric_minimum(self, gamble: ScaledArray) -> sympy.Expr:
+        try:
+            return self.system.parametric.minimum(gamble.values(), self.validity)
+        except LimitError:  # many terms such as exp(x) and exp(2x), which it takes for independent
+            if not self.is_rational or len(self.vertices) > PROGRAMS.value:
+                raise
+        means = self.generating_points().bilinear(gamble, np.matmul, self.size)
+        return sympy.Min(*means.values(), evaluate=False)
 
     def lower_expectations(self, gambles: ScaledArray) -> ScaledArray:
         """`lower_expectation` of each row of a rational table, for a rational set."""

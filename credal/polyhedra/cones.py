@@ -46,10 +46,19 @@ def extreme_rays(inequalities: Array, equalities: Array, job: str, remedy: str) 
     """
     check_size(inequalities.shape[1], inequalities.shape[1], job, remedy)
     rays, lines, later = first_cone(inequalities, equalities)
-    rank = len(rays)
-    tight = pack(~np.eye(rank, dtype=bool))
-    used = rank
     guard = _Guard(inequalities, equalities, job, remedy)
+    return Cone(_cut(rays, ~np.eye(len(rays), dtype=bool), len(rays), later, guard), lines)
+
+
+def cut_rays(rays: Array, known: Array, later: Array, job: str, remedy: str) -> Array:
+    """From the rays of a cone without lines, `known @ z >= 0`, those left by `later @ z >= 0`."""
+    guard = _Guard(np.vstack([known, later]), known[:0], job, remedy)
+    return _cut(rays, product(rays, known.T) == 0, known.shape[1], later, guard)
+
+
+def _cut(rays: Array, meets: Array, rank: int, later: Array, guard: _Guard) -> Array:
+    """`meets` marks, for each ray, the inequalities so far that it meets with equality."""
+    tight, used, job, remedy = pack(meets), meets.shape[1], guard.job, guard.remedy
     waiting, rough = list(range(len(later))), approximate(later)
     for _ in progress(range(len(later)), job):
         row = later[waiting.pop(_deepest_cut(rough[waiting[:_SAMPLE]], rays))]
@@ -72,7 +81,7 @@ def extreme_rays(inequalities: Array, equalities: Array, job: str, remedy: str) 
         on_row = np.concatenate([values[kept] == 0, np.ones(len(new), dtype=bool)])
         tight[on_row, used // 64] |= np.uint64(1 << used % 64)
         used += 1
-    return Cone(rays, lines)
+    return rays
 
 
 def check_size(count: int, length: int, job: str, remedy: str) -> None:

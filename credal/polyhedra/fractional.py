@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-
 import numpy as np
 import sympy
 from flint import fmpq
 from sympy.logic.boolalg import Boolean
 
-from belief.arithmetic import signs
-from belief.arithmetic.reading import replace
-from belief.errors import UndecidedError
 from credal.polyhedra.basis import Basis
-from credal.polyhedra.certificates import Optimal
-from credal.polyhedra.integers import Array, primitive
-from credal.polyhedra.parametric import PROGRAMS, ParametricProgram, columns, piecewise
+from credal.polyhedra.certificates import Optimal, Unbounded
+from credal.polyhedra.integers import Array, over_one_denominator, primitive
+from credal.polyhedra.parametric import ParametricProgram, basis_values, columns
+from credal.polyhedra.pieces import Piece, by_value, cover, walk
 from credal.polyhedra.pivoting import improving
 from credal.polyhedra.polyhedron import Polyhedron
 from credal.polyhedra.program import LinearProgram
-from credal.polyhedra.terms import REMEDY, Terms
+from credal.polyhedra.terms import Terms
 
 
 def minimum_ratio(
@@ -34,30 +30,33 @@ def minimum_ratio(
     cone, terms = program.cone, Terms(program.bounds)
     table, _ = terms.table(program.bounds)
     fixed = np.append(np.zeros_like(cone.free), cone.equal)
-    symbols = set().union(*(bound.free_symbols for bound in program.bounds))
-    pieces, regions = defaultdict(list), []  # type: dict[sympy.Expr, list[Boolean]], list[Boolean]
-    while not (found := signs.decide(sympy.Or(*regions), assume, symbols)).holds:
-        PROGRAMS.check(len(regions), "A conditional bound for all values of the symbols", REMEDY)
-        bounds = [replace(bound, found.counterexample or {}) for bound in program.bounds]
-        if found.counterexample is None or not all(bound.is_Rational for bound in bounds):
-            raise UndecidedError(
-                "A conditional bound needs constraints that are linear in the symbols, with "
-                "rational coefficients. Put in values with subs."
-            )
-        basis = _best_basis(
-            LinearProgram(Polyhedron(cone.rows, bounds, equal=cone.equal)), top, bottom
-        )
-        bases = [Basis(Polyhedron(cone.rows, b, equal=cone.equal), basis.basic) for b in table.T]
-        values, _ = columns([(each.values, each.point[1]) for each in bases])
+
+    def solve(at: Array) -> Piece:
+        """Where there is no ratio, the piece is `oo`."""
+        here = LinearProgram(Polyhedron(cone.rows, table @ at, equal=cone.equal))
+        likeliest = here.minimize(-bottom)
+        assert not isinstance(likeliest, Unbounded)
+        multipliers, _ = over_one_denominator(likeliest.multipliers, "multipliers")
+        if not isinstance(likeliest, Optimal):
+            return Piece(lambda: sympy.oo, table[:0], (multipliers @ table)[None])
+        if not likeliest.value:
+            return Piece(lambda: sympy.oo, (multipliers @ table)[None], table[:0])
+        basis = _best_basis(here, top, bottom)
+        values, _ = basis_values(cone, basis, table)
         above, below = top @ values[: basis.width], bottom @ values[: basis.width]
         prices = columns([basis.prices(top), basis.prices(bottom)])[0][~fixed]
         optimal = np.outer(prices[:, 0], below) - np.outer(prices[:, 1], above)
         forms = primitive(np.vstack([values, -values[fixed], optimal]))
-        gaps = set(map(terms.combined, forms))
-        possible = signs.decide_all([terms.combined(below)], ">", assume).condition
-        regions.append(signs.decide_all(gaps, ">=", assume).condition & possible)
-        pieces[sympy.cancel(terms.combined(above) / terms.combined(below))].append(regions[-1])
-    return piecewise([(value, sympy.Or(*parts)) for value, parts in pieces.items()])
+        return Piece(
+            lambda: sympy.cancel(terms.combined(above) / terms.combined(below)),
+            forms[forms[:, 1:].astype(bool).any(axis=1)],
+            below[None],
+        )
+
+    pieces = walk(solve, terms, assume) or cover(solve, terms, terms.known_signs(assume), assume)
+    return by_value(
+        {piece: where for piece, where in pieces.items() if piece.value is not sympy.oo}
+    )
 
 
 def _best_basis(program: LinearProgram, top: Array, bottom: Array) -> Basis:

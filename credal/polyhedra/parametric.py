@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-import random
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -14,17 +13,16 @@ import sympy
 from sympy.logic.boolalg import Boolean
 
 from belief.arithmetic import signs
-from belief.budget import Limit
 from belief.progress import progress
 from credal.polyhedra.basis import Basis
 from credal.polyhedra.certificates import Infeasible, Optimal, Unbounded
 from credal.polyhedra.integers import Array, over_one_denominator, primitive, product
+from credal.polyhedra.pieces import JOB, PROGRAMS, Piece, by_value, cover, piecewise, walk
 from credal.polyhedra.polyhedron import Polyhedron
 from credal.polyhedra.program import LinearProgram
 from credal.polyhedra.terms import REMEDY, Region, Terms, expression, nearby_rationals
 
-PROGRAMS = Limit("parametric_programs", 2000, "linear programs", "credal")
-_JOB = "An answer for all values of the symbols"
+_FEW_PLANES = 16
 
 
 class ParametricProgram:
@@ -32,7 +30,8 @@ class ParametricProgram:
 
     `rows`, `equal` and `free` are those of `Polyhedron`. The bounds and the objective may be any
     real sympy expressions. The cost grows with the number of linear pieces in the answer, which
-    can be exponential in the number of distinct terms; the limit is `parametric_programs`.
+    can be exponential in the number of distinct terms, unless they are rational functions of one
+    symbol; the limit is `parametric_programs`.
 
     >>> from sympy import Symbol
     >>> from credal.polyhedra import ParametricProgram
@@ -53,7 +52,9 @@ class ParametricProgram:
         family = _Family(self.cone, self.bounds, [sympy.S.Zero] * len(self.cone.free))
         if (value := family.constant_minimum()) is not None:
             return sympy.false if value is sympy.oo else sympy.true
-        domain = family.feasible_forms(family.terms.known_signs(assume))
+        if (pieces := walk(family.piece, family.terms, assume)) is not None:
+            return family.condition(-np.vstack([piece.strict for piece in pieces]), assume)
+        domain = family.feasible_forms(assume)
         return sympy.false if domain is None else family.condition(domain, assume)
 
     def minimum(self, objective: Iterable[Any], assume: Boolean = sympy.true) -> sympy.Expr:
@@ -67,14 +68,17 @@ class ParametricProgram:
         family = _Family(self.cone, self.bounds, costs)
         if (value := family.constant_minimum()) is not None:
             return value
+        if (pieces := walk(family.piece, family.terms, assume)) is not None:
+            return family.joined(pieces, assume)
         if not family.bounds[:, 1:].any():
             return family.minimum_in_objective(assume)
-        known = family.terms.known_signs(assume)
-        domain = family.feasible_forms(known)
+        domain = family.feasible_forms(assume)
         if domain is None or (feasible := family.condition(domain, assume)) is sympy.false:
             return sympy.oo
-        method = family.minimum_in_both if family.costs[:, 1:].any() else family.minimum_in_bounds
-        return method(np.vstack([known, domain]), assume & feasible)
+        known = np.vstack([family.terms.known_signs(assume), domain])
+        if family.costs[:, 1:].any():
+            return by_value(cover(family.piece, family.terms, known, assume & feasible))
+        return family.minimum_in_bounds(known, assume & feasible)
 
 
 def _envelope(support: Callable[[Array], Array], known: Array) -> tuple[Array, Array | None]:
@@ -89,13 +93,13 @@ def _envelope(support: Callable[[Array], Array], known: Array) -> tuple[Array, A
     planes: dict[tuple[int, ...], Array] = {}
     while not region.is_empty:
         corners = {tuple(corner[:-1]) for corner in region.spanning.tolist()} - planes.keys()
-        PROGRAMS.check(len(planes) + len(corners), _JOB, REMEDY)
+        PROGRAMS.check(len(planes) + len(corners), JOB, REMEDY)
         new = {}
         for corner in progress(sorted(corners), "Linear programs"):
             planes[corner] = plane = primitive(support(np.array(corner, dtype=object))[None])[0]
             if not region.implies(plane):
                 new[tuple(plane.tolist())] = plane
-                if len(new) > len(region.forms) // 4:
+                if len(new) > min(len(region.forms) // 4, _FEW_PLANES):
                     break  # many planes at once could multiply the corners before they are counted
         if not new:
             forms = region.forms[len(known) :][region.essential(len(known))]
@@ -117,10 +121,11 @@ class _Family:
         return Polyhedron(self.cone.rows, bounds, equal=self.cone.equal, free=self.cone.free)
 
     def condition(self, forms: Array, assume: Boolean) -> Boolean:
-        return signs.decide_all(map(self.terms.combined, forms), ">=", assume).condition
+        return self.terms.condition(forms, ">=", assume)
 
-    def feasible_forms(self, known: Array) -> Array | None:
-        """Forms that are at least 0 just where there is a point, given that those `known` are."""
+    def feasible_forms(self, assume: Boolean) -> Array | None:
+        """Forms that are at least 0 just where there is a point, given that `assume` holds."""
+        known = self.terms.known_signs(assume)
         return _envelope(partial(self._support, [0] * len(self.costs)), known)[1]
 
     def _support(self, cost: Any, terms: Array) -> Array:
@@ -136,7 +141,7 @@ class _Family:
         if isinstance(LinearProgram(self.cone).minimize(self.costs[:, 0]), Unbounded):
             return -sympy.oo
         planes, _ = _envelope(partial(self._support, self.costs[:, 0]), known)
-        return signs.maximum((self.terms.combined(-p[:-1], p[-1]) for p in planes), assume)
+        return _extreme(sympy.Max, [self.terms.combined(-p[:-1], p[-1]) for p in planes], assume)
 
     def minimum_in_objective(self, assume: Boolean) -> sympy.Expr:
         program = LinearProgram(self.polyhedron(self.bounds[:, 0]))
@@ -156,74 +161,66 @@ class _Family:
         bounded = sympy.false if domain is None else self.condition(domain, assume)
         if bounded is sympy.false:
             return -sympy.oo
-        least = signs.minimum(
-            (self.terms.combined(p[:-1], p[-1]) for p in planes), assume & bounded
-        )
+        means = [self.terms.combined(p[:-1], p[-1]) for p in planes]
+        least = _extreme(sympy.Min, means, assume & bounded)
         return piecewise([(least, bounded), (-sympy.oo, sympy.true)])
 
-    def minimum_in_both(self, known: Array, assume: Boolean) -> sympy.Expr:
-        """Cover the feasible terms, on which the forms `known` are at least 0, by optimal bases."""
-        whole, rng = Region(known), random.Random(0)
-        waiting, pieces = [whole], {}
-        for region in progress(iter(waiting), "Linear programs"):
-            PROGRAMS.check(len(waiting), _JOB, REMEDY)
-            weights = [rng.randint(1, 1 << 20) for _ in region.spanning]
-            value, forms = self.piece(np.array(weights, dtype=object) @ region.spanning)
-            pieces[value, tuple(map(tuple, forms.tolist()))] = forms
-            if value.is_infinite:
-                rest = [region.where(-forms)]
-            else:
-                rest = []
-                for form in forms:
-                    if not region.implies(form):
-                        rest.append(region.where([-form]))
-                        region = region.where([form])
-            waiting += [part for part in rest if not part.is_empty]
-        conditions = defaultdict(list)
-        for (value, _), forms in pieces.items():
-            if value.is_infinite:
-                condition = signs.decide_all([self.terms.combined(forms[0])], ">", assume).condition
-            else:
-                condition = self.condition(forms[whole.where(forms).essential(len(known))], assume)
-            conditions[value].append(condition)
-        return piecewise([(value, sympy.Or(*parts)) for value, parts in conditions.items()])
+    def joined(self, pieces: dict[Piece, Boolean], assume: Boolean) -> sympy.Expr:
+        """The minimum from pieces that cover all cases, as a `Max` or a `Min` where it is one."""
+        values = list(dict.fromkeys(piece.value for piece in pieces if piece.value is not sympy.oo))
+        in_bounds, in_costs = self.bounds[:, 1:].any(), self.costs[:, 1:].any()
+        if not values or -sympy.oo in values or (in_bounds and in_costs):
+            return by_value(pieces)
+        return _extreme(sympy.Max if in_bounds else sympy.Min, values, assume)
 
-    def piece(self, terms: Array) -> tuple[sympy.Expr, Array]:
-        """The minimum at these terms as an expression, and forms that say where else it holds.
+    def piece(self, terms: Array) -> Piece:
+        """The minimum at these terms as an expression, and where else it holds.
 
-        A finite minimum holds where they are all at least 0. With `oo` or `-oo` comes one form,
-        and where it is positive the program has no point, or has a ray that lowers the objective.
+        A finite minimum has only weak forms. With `oo` or `-oo` comes one strict form, and where
+        it is positive the program has no point, or has a ray that lowers the objective.
         """
+        none = self.bounds[:0]
         program = LinearProgram(self.polyhedron(self.bounds @ terms))
         basis, outcome = program.solve_with_basis(self.costs @ terms, 1)
         if isinstance(outcome, Infeasible):
-            return sympy.oo, (_integers(outcome.multipliers) @ self.bounds)[None]
+            return Piece(
+                lambda: sympy.oo, none, (_integers(outcome.multipliers) @ self.bounds)[None]
+            )
         if isinstance(outcome, Unbounded):
-            return -sympy.oo, -(_integers(outcome.ray) @ self.costs)[None]
+            return Piece(lambda: -sympy.oo, none, -(_integers(outcome.ray) @ self.costs)[None])
         assert basis is not None
-        bases = [Basis(self.polyhedron(column), basis.basic) for column in self.bounds.T]
-        values, denominator = columns([(each.values, each.point[1]) for each in bases])
+        values, denominator = basis_values(self.cone, basis, self.bounds)
         prices, _ = columns([basis.prices(column) for column in self.costs.T])
         free = np.append(self.cone.free, np.zeros_like(self.cone.equal))
         fixed = np.append(np.zeros_like(self.cone.free), self.cone.equal)
         forms = primitive(np.vstack([values[~free], -values[fixed], prices[~fixed], -prices[free]]))
-        table = product(self.costs.T, values[: basis.width])
-        parts = [self.terms.combined(row, denominator * self.scale) for row in table]
-        value = sympy.Add(*(a * b for a, b in zip(self.terms.terms, parts, strict=True)))
-        return sympy.expand_mul(value), forms[forms[:, 1:].astype(bool).any(axis=1)]
+
+        def value() -> sympy.Expr:
+            table = product(self.costs.T, values[: basis.width])
+            parts = [self.terms.combined(row, denominator * self.scale) for row in table]
+            return sympy.expand_mul(sympy.Add(*map(mul, self.terms.terms, parts)))
+
+        return Piece(value, forms[forms[:, 1:].astype(bool).any(axis=1)], none)
 
     def constant_minimum(self) -> sympy.Expr | None:
         """Without symbols: solve at rationals near the terms, and prove that the answer carries."""
         if not all(term.is_number for term in self.terms.terms):
             return None
         for near in nearby_rationals(self.terms.terms):
-            value, forms = self.piece(_integers(near))
-            wanted = (1,) if value.is_infinite else (0, 1)
-            if value is -sympy.oo:
+            piece = self.piece(_integers(near))
+            if piece.value is -sympy.oo:
                 break
+            forms, wanted = (piece.strict, (1,)) if len(piece.strict) else (piece.weak, (0, 1))
             if all(signs.sign(self.terms.combined(form)) in wanted for form in forms):
-                return value
+                return piece.value
         return None
+
+
+def _extreme(kind: type, values: list[sympy.Expr], assume: Boolean) -> sympy.Expr:
+    """The `Max` or `Min` of values of which each decides for some values of the terms."""
+    if len(values) > _FEW_PLANES:
+        return kind(*values, evaluate=False)  # seeking spare ones would cost a proof for each pair
+    return (signs.maximum if kind is sympy.Max else signs.minimum)(values, assume)
 
 
 def _integers(values: Iterable[Any]) -> Array:
@@ -234,13 +231,17 @@ def _plane(slopes: Array, scale: int) -> Array:
     return np.array([*slopes, scale], dtype=object)
 
 
+def basis_values(cone: Polyhedron, basis: Basis, bounds: Array) -> tuple[Array, int]:
+    """The variables and slacks of a basis as forms in the terms, and their denominator."""
+    vectors = [(np.zeros(len(basis.values), dtype=object), 1)] * bounds.shape[1]
+    for term in np.flatnonzero(bounds.astype(bool).any(axis=0)):
+        polyhedron = Polyhedron(cone.rows, bounds[:, term], equal=cone.equal, free=cone.free)
+        each = Basis(polyhedron, basis.basic)
+        vectors[term] = each.values, each.point[1]
+    return columns(vectors)
+
+
 def columns(vectors: list[tuple[Array, int]]) -> tuple[Array, int]:
     """Vectors, each with its own denominator, as the columns of a table with one."""
     common = math.lcm(*(denominator for _, denominator in vectors))
     return np.column_stack([vector * (common // scale) for vector, scale in vectors]), common
-
-
-def piecewise(pieces: list[tuple[sympy.Expr, Boolean]]) -> sympy.Expr:
-    """A `Piecewise` of pieces that cover all cases, so that the last needs no condition."""
-    pieces = [piece for piece in pieces if piece[1] is not sympy.false] or pieces
-    return sympy.Piecewise(*pieces[:-1], (pieces[-1][0], True))

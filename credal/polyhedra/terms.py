@@ -17,12 +17,13 @@ from belief.arithmetic import signs
 from belief.arithmetic.approximate import approximate
 from belief.arithmetic.reading import to_fmpq
 from belief.errors import InputTypeError, brief
-from credal.polyhedra.cones import extreme_rays
-from credal.polyhedra.integers import Array, over_one_denominator, product
+from credal.polyhedra.cones import Cone, check_size, cut_rays, extreme_rays
+from credal.polyhedra.integers import Array, narrowed, over_one_denominator, product
 from credal.polyhedra.polyhedron import Polyhedron
 from credal.polyhedra.redundancy import essential_rows
 
 REMEDY = "Give some of the symbols values, or narrow their range with `assume`."
+_JOB = "Dividing the range of the symbols"
 _DIGITS = 30, 120, 480, 1920
 
 
@@ -64,8 +65,15 @@ class Terms:
         pairs = zip(row, self.terms, strict=True)
         return sympy.Add(*(sympy.Rational(int(p), int(denominator)) * term for p, term in pairs))
 
+    def condition(self, forms: Array, relation: str, assume: Boolean) -> Boolean:
+        """A short way to say, where `assume` holds, that each form is in a relation to 0."""
+        if not len(forms):
+            return sympy.true
+        return signs.decide_all(map(self.combined, forms), relation, assume).condition
+
     def known_signs(self, assume: Boolean) -> Array:
         """Linear forms that are at least 0 wherever `assume` holds. The first is the term 1."""
+        check_size(len(self.terms), len(self.terms), _JOB, REMEDY)
         forms = [sympy.S.One]
         for term in self.terms[1:]:
             claims = {form: sympy.Ge(form, 0, evaluate=False) for form in (term, -term)}
@@ -91,15 +99,46 @@ def _coefficients(value: sympy.Expr) -> dict[sympy.Expr, sympy.Rational]:
 class Region:
     """The cone on which some integer linear forms are at least 0, with vectors that span it."""
 
-    def __init__(self, forms: Array) -> None:
+    def __init__(self, forms: Array, cone: Cone | None = None) -> None:
         self.forms = forms
-        cone = extreme_rays(forms, forms[:0], "Dividing the range of the symbols", REMEDY)
+        self.cone = cone = cone or extreme_rays(forms, forms[:0], _JOB, REMEDY)
         self.spanning = np.vstack([cone.rays, cone.lines, -cone.lines]).astype(object)
         self.is_empty = not self.spanning[:, 0].any()  # the first term has to be 1
 
     def where(self, forms: Array | Sequence[Array]) -> Region:
         """The part on which further forms are at least 0."""
-        return Region(np.vstack([self.forms, *forms]))
+        stacked = np.vstack([self.forms, *forms])
+        if len(self.cone.lines):
+            return Region(stacked)
+        known, later = np.split(narrowed(stacked), [len(self.forms)])
+        rays = cut_rays(self.cone.rays, known, later, _JOB, REMEDY)
+        return Region(stacked, Cone(rays, self.cone.lines))
+
+    def outside(self, forms: Array) -> list[Region]:
+        """Parts that make up, with their boundaries, all of the region that breaks some form."""
+        inside, parts = self, []
+        for form in forms:
+            if not inside.implies(form):
+                parts.append(inside.where([-form]))
+                inside = inside.where([form])
+        return parts
+
+    def face(self, form: Array) -> Array:
+        """The spanning vectors at which a form is 0."""
+        return self.spanning[product(self.spanning, form) == 0]
+
+    def bounding(self, whole: Region) -> Array:
+        """For a result of `whole.where`, the new forms that give a facet, or flatten the region."""
+        faces: dict[frozenset[int], int] = {}
+        kept = []
+        for index, meets in enumerate(product(self.forms, self.spanning.T) == 0):
+            if not meets.all():
+                faces.setdefault(frozenset(np.flatnonzero(meets).tolist()), index)
+            elif not whole.implies(self.forms[index]):
+                kept.append(index)
+        later = {face: index for face, index in faces.items() if index >= len(whole.forms)}
+        kept += [index for face, index in later.items() if not any(map(face.__lt__, faces))]
+        return self.forms[kept]
 
     def implies(self, form: Array) -> bool:
         """Whether a form is at least 0 on the whole region."""

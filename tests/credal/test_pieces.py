@@ -1,0 +1,117 @@
+"""Answers in many pieces agree with those for numbers, and jobs with too many are refused."""
+
+import itertools
+import random
+
+import numpy as np
+import pytest
+import sympy
+from sympy import Rational
+
+import belief
+import credal
+from credal import CredalSet, expectation, probability
+from credal.polyhedra import ParametricProgram, Polyhedron, generators, linear, pieces
+
+x, y = sympy.symbols("x y")
+CYCLE = CredalSet(range(10), [probability([i, (i + 1) % 10], upper="3/10") for i in range(10)])
+
+
+def rules(size, bounds, seed=0, top=9):
+    gambles = np.random.default_rng(seed).integers(0, top, (len(bounds), size)).tolist()
+    pairs = zip(gambles, bounds, strict=True)
+    return CredalSet(range(size), [expectation(gamble, lower=bound) for gamble, bound in pairs])
+
+
+def valid_points(model, symbols, count):
+    """Points of a coarse grid, so that many lie where pieces meet."""
+    rng = random.Random(0)
+    points = ({s: Rational(rng.randint(-2, 8), 2) for s in symbols} for _ in range(50 * count))
+    points = list(itertools.islice(filter(model.validity.xreplace, points), count))
+    assert points
+    return points
+
+
+@pytest.mark.parametrize("term", [lambda i: x**i, lambda i: abs(x - i), lambda i: (i + 1) ** x])
+def test_a_gamble_with_many_terms_in_one_symbol(term):
+    gamble = list(map(term, range(10)))
+    answer = CYCLE.lower_expectation(gamble)
+    for value in map(sympy.Integer, (-2, 0, 1, 4)):
+        numbers = [entry.subs(x, value) for entry in gamble]
+        assert answer.xreplace({x: value}) == CYCLE.lower_expectation(numbers)
+
+
+def test_powers_of_one_symbol_need_no_vertices():
+    with credal.limits(enumeration=0):
+        answer = CredalSet(range(10), CYCLE.assessments).lower_expectation(
+            [x**i for i in range(10)]
+        )
+    for value in Rational(-1, 2), Rational(9, 10), Rational(-11, 10):
+        assert answer.subs(x, value) == CYCLE.lower_expectation([value**i for i in range(10)])
+
+
+def test_a_walk_that_meets_no_point_or_no_least_value():
+    powers = [x, x**2, x**3]
+    never = ParametricProgram(-np.eye(3, dtype=int), powers)
+    assert never.feasibility(x > 0) is sympy.false
+    assert never.minimum([1, 1, 1], x > 0) is sympy.oo
+    open_ended = ParametricProgram([[1, 1, 1]], [1]).minimum(powers)
+    assert [open_ended.subs(x, value) for value in (-1, 0, 2)] == [-sympy.oo, 0, 2]
+
+
+@pytest.mark.parametrize("few", [0, 32], ids=["as found", "shortened"])
+@pytest.mark.parametrize(
+    "bounds",
+    [[x, y, 2 - x], [x, y, x * y], [x, x**2 - 1, 1 - x**3], [x, sympy.sqrt(2) / 2]],
+    ids=str,
+)
+def test_values_can_be_put_in_before_or_after(bounds, few, effort, monkeypatch):
+    monkeypatch.setattr(pieces, "_FEW_PIECES", few)
+    for seed in range(effort):
+        model = rules(5, bounds, seed + few, top=4)
+        gamble = [x, 1, -x, bounds[1], 2]
+        mean = model.lower_expectation(gamble)
+        given = credal.condition_regular(model, [0, 1, 2])
+        chance = given.lower_expectation([0, 1, 3, 0, 0])
+        for at in valid_points(model, [x, y], 6):
+            prior = model.subs({symbol: at[symbol] for symbol in model.parameters})
+            numbers = [sympy.sympify(value).subs(at) for value in gamble]
+            assert sympy.simplify(mean.subs(at) - prior.lower_expectation(numbers)) == 0
+            if prior.upper_probability([0, 1, 2]) > 0 and prior.form.is_rational:
+                updated = credal.condition_regular(prior, [0, 1, 2])
+                assert chance.subs(at) == updated.lower_expectation([0, 1, 3, 0, 0])
+
+
+def test_a_conditional_bound_in_several_symbols():
+    symbols = sympy.symbols("t:4")
+    model = rules(8, symbols)
+    chance = credal.condition_regular(model, range(4)).lower_probability([0, 1])
+    for at in valid_points(model, symbols, 20):
+        updated = credal.condition_regular(model.subs(at), range(4))
+        assert chance.xreplace(at) == updated.lower_probability([0, 1])
+
+
+def test_too_many_pieces_are_refused():
+    model = rules(6, sympy.symbols("t:3"))
+    with credal.limits(parametric_programs=60), pytest.raises(belief.LimitError, match="needs 64"):
+        model.lower_expectation(sympy.symbols("g:6"))
+
+
+def test_too_many_vertices_to_probe_are_foreseen():
+    parts = [rules(8, [3] * 20, seed) for seed in (0, 1)]
+    mixed = credal.mixture(parts, ["1/2", "1/2"])
+    with credal.limits(sifted_points=0), pytest.raises(belief.LimitError, match="probed_facets"):
+        mixed.vertices()
+
+
+def test_a_wide_polytope_is_refused_without_a_square_elimination(monkeypatch):
+    convert = linear.to_flint
+
+    def short(matrix):
+        assert len(matrix) == 1
+        return convert(matrix)
+
+    monkeypatch.setattr(linear, "to_flint", short)
+    rows = np.vstack([np.random.default_rng(0).integers(-9, 10, (3, 1200)), np.ones(1200, int)])
+    with pytest.raises(belief.LimitError, match="enumeration"):
+        generators(Polyhedron(rows, [0, 0, 0, 1], equal=[-1]))
