@@ -12,6 +12,7 @@ import belief
 import credal
 from credal import CredalSet, expectation, probability
 from credal.polyhedra import ParametricProgram, Polyhedron, generators, linear, pieces
+from credal.polyhedra.terms import Terms
 
 x, y = sympy.symbols("x y")
 CYCLE = CredalSet(range(10), [probability([i, (i + 1) % 10], upper="3/10") for i in range(10)])
@@ -89,6 +90,27 @@ def test_a_conditional_bound_in_several_symbols():
     for at in valid_points(model, symbols, 20):
         updated = credal.condition_regular(model.subs(at), range(4))
         assert chance.xreplace(at) == updated.lower_probability([0, 1])
+
+
+def test_a_piece_that_meets_only_slivers_of_facets_is_found():
+    """Four quadrants in a pinwheel leave a tiny square, which no random point would hit."""
+    n = 10**9
+    tiles = [
+        [[0, 1, 0], [0, 0, -1]],
+        [[-1, n, 0], [0, 0, 1]],
+        [[1, -n, 0], [-1, 0, n]],
+        [[0, -1, 0], [1, 0, -n]],
+        [[0, 1, 0], [0, 0, 1], [1, -n, 0], [1, 0, -n]],
+    ]
+
+    def solve(point):
+        forms = [np.array(tile, dtype=object) for tile in tiles]
+        place = next(i for i, tile in enumerate(forms) if (tile @ point >= 0).all())
+        return pieces.Piece(lambda: place, forms[place], forms[place][:0])
+
+    box = np.array([[1, 0, 0], [1, 1, 0], [1, -1, 0], [1, 0, 1], [1, 0, -1]], dtype=object)
+    found = pieces.cover(solve, Terms([x, y]), box, sympy.true)
+    assert sorted(piece.value for piece in found) == [0, 1, 2, 3, 4]
 
 
 def test_too_many_pieces_are_refused():
