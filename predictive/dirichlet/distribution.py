@@ -11,7 +11,7 @@ import sympy
 from flint import arb, fmpq
 
 from belief.arithmetic import signs
-from belief.arithmetic.approximate import approximate
+from belief.arithmetic.approximate import approximate, as_float
 from belief.arithmetic.growth import applied
 from belief.arithmetic.precision import working_precision
 from belief.arithmetic.reading import to_sympy
@@ -160,10 +160,11 @@ def _float_range(
         n, j, t, low, high = floats(
             [family.n, family.j.lower, family.t.lower, *family.s], "these bounds"
         )
+        rest = as_float(1 - family.t.lower)  # close to 1, the float t has lost it
 
         def along(way: float) -> float:
             s = strength_at(way, low, high)
-            return quantity(j + s * t, n - j + s * (1 - t))
+            return quantity(j + s * t, n - j + s * rest)
 
         values += map(along, search(along, GRID_POINTS))
     return min(values), max(values)

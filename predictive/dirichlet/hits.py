@@ -11,6 +11,7 @@ import numpy as np
 import sympy
 from flint import fmpq, fmpz
 
+from belief.arithmetic.approximate import as_float
 from belief.arithmetic.precision import working_precision
 from belief.arithmetic.reading import read_whole, to_sympy
 from belief.budget import Limit
@@ -118,11 +119,12 @@ def _in_floats(family: BetaFamily, draws: int, hits: frozenset[int], turns: bool
 
     def of_prior(j: int, way: float, t: float) -> float:
         s = strength_at(way, low, high)
-        return chance(j + s * t, n - j + s * (1 - t))
+        return chance(j + s * t, n - j + s * rests.get(t, 1 - t))
 
     n, least, most, low, high, *shares = floats(
         [family.n, *family.j, *family.s, *family.t], _WANTED
     )
+    rests = {shares[0]: as_float(1 - family.t.lower)}  # close to 1, a fixed t's float has lost it
     values = [chance(*floats(shape, _WANTED)) for shape in family.corners()]
     if turns:
         SEARCHES.check(int(most - least + 1), "A numerical search of these hits")

@@ -8,7 +8,7 @@ import warnings
 import numpy as np
 import pytest
 import sympy
-from scipy import special, stats
+from scipy import integrate, special, stats
 from sympy import Rational as R
 
 import belief
@@ -162,3 +162,13 @@ def test_labels_of_thousands_of_digits():
 def test_plain_counts_are_read_as_any_others(given):
     pairs = given.items() if isinstance(given, dict) else enumerate(given)
     assert ImpreciseDirichlet(given).counts == Counts.from_pairs(pairs)
+
+
+def test_a_numerical_search_with_a_prior_mean_next_to_1():
+    tiny = R(1, 10**20)
+    model = ImpreciseDirichlet([2, 0], ("1/2", "3/2"), [1 - tiny, tiny])
+    # To first order in b, the cdf of Beta(a, b) is b times the integral of u^(a-1) / (1 - u).
+    least = 0.5e-20 * integrate.quad(lambda u: u**1.5 / (1 - u), 0, 0.75)[0]
+    assert float(model.cdf(0, "3/4").lower) == pytest.approx(least, rel=1e-9, abs=0)
+    exact = pytest.approx([*map(float, model.future_probability(0, 6, 5))], rel=1e-9, abs=0)
+    assert [*map(float, model.future_probability(0, 6, 5, exact=False))] == exact
