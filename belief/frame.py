@@ -25,6 +25,7 @@ from belief.errors import (
     brief,
     brief_name,
 )
+from belief.evaluation import require_evaluation
 from belief.frozen import Frozen
 from belief.masks import mask_array, membership, positions
 from belief.variable_event import VariableEvent
@@ -57,6 +58,7 @@ class Frame(Displayed, Frozen):
     _variables: dict[Hashable, tuple[Label, ...]] | None = None
 
     def __init__(self, labels: FrameLike) -> None:
+        require_evaluation()
         if isinstance(labels, Frame):
             vars(self).update(vars(labels))
             return
@@ -134,6 +136,7 @@ class Frame(Displayed, Frozen):
 
     def mask(self, event: Event) -> int:
         """The bit mask of one label or of a collection of labels. A string is never split."""
+        require_evaluation()
         places = self._positions
         try:
             if type(event) is not set and event in places and type(event) is not VariableEvent:
@@ -195,6 +198,7 @@ class Frame(Displayed, Frozen):
 
     def in_order(self, values: Any, what: str = "The gamble") -> list[Any] | np.ndarray:
         """One value for each label, from a mapping or from a sequence in frame order."""
+        require_evaluation()
         if hasattr(values, "items"):
             given = {self.index(label): value for label, value in values.items()}
             if len(given) < len(values):

@@ -14,6 +14,7 @@ from belief.arithmetic.reading import read_substitution
 from belief.arithmetic.scaled import ScaledArray
 from belief.display import Displayed
 from belief.errors import InputTypeError, brief
+from belief.evaluation import require_evaluation
 from belief.frame import Event, Frame, Gamble, Label
 from belief.frozen import Frozen
 from belief.masks import check_table
@@ -41,6 +42,7 @@ class Parametric(Displayed, Frozen, ABC):
 
         Values outside the valid region raise an error that shows the region.
         """
+        require_evaluation()
         read = read_substitution(self.parameters, *values)
         return self._substituted(read, signs.substitute(self.validity, read)) if read else self
 
@@ -108,6 +110,7 @@ class Model(Parametric):
 
 def as_model(model: object) -> Model:
     """The underlying model of an argument that has to be a model."""
+    require_evaluation()
     if not isinstance(model, Model):
         raise InputTypeError(
             "Expected a model (a mass function, capacity, credal set or prediction), "

@@ -10,6 +10,7 @@ import sympy
 
 from belief.display import Displayed, short
 from belief.errors import LimitError, UndecidedError
+from belief.evaluation import require_evaluation
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,6 +79,7 @@ class Verdict(Displayed):
 
 def is_sound(recheck: Callable[[Any], bool], proof: object) -> bool:
     """What `recheck` says of a proof. One that it cannot even read proves nothing."""
+    require_evaluation()
     try:
         return bool(recheck(proof))
     except (LimitError, UndecidedError):

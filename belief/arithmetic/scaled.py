@@ -18,6 +18,7 @@ from belief.arithmetic import polynomials, signs
 from belief.arithmetic.lengths import FEW_NUMBERS, bits_of, check_bits, mean_bits, measured
 from belief.arithmetic.reading import Exact, ratio, read_number, read_ratio, replace, to_sympy
 from belief.errors import NumberError
+from belief.evaluation import require_evaluation
 
 INT64_MAX = 2**63 - 1
 # A common denominator this much longer than twice the longest one is slower than fractions.
@@ -268,6 +269,7 @@ def value_of(numerator: Any, denominator: Any) -> sympy.Expr:
         return ratio(numerator if type(numerator) is fmpz else int(numerator), denominator)
     if type(denominator) is fmpq:
         return to_sympy(numerator / denominator)
+    require_evaluation()
     if type(denominator) is PolyElement:
         return polynomials.quotient(numerator, denominator)
     value = numerator / denominator

@@ -28,6 +28,7 @@ from belief.arithmetic.signs.constants import Point
 from belief.arithmetic.signs.groups import Group, restricted, split
 from belief.budget import changed_limits
 from belief.errors import InputError, brief
+from belief.evaluation import require_evaluation
 
 
 @dataclass(frozen=True)
@@ -128,6 +129,7 @@ def no_value_error(conditions: Sequence[Boolean], symbols: Iterable[sympy.Symbol
 
 
 def _decide(question: Formula, assume: Boolean, symbols: Iterable[sympy.Symbol]) -> Decision:
+    require_evaluation()
     groups = split(parse(assume), question, symbols)
     valid = [_attempt(group.valid_point) for group in groups]
     if any(empty for _, empty in valid):
@@ -175,6 +177,7 @@ def entails(assume: Boolean, condition: Boolean) -> bool:
 def proves(assume: Boolean, question: Formula) -> bool:
     """`entails` for a formula."""
     # What could not be proved under one set of limits may be proved under another.
+    require_evaluation()
     return question == TRUE or _proves(assume, question, changed_limits())
 
 

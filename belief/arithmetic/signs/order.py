@@ -23,6 +23,7 @@ from belief.arithmetic.signs.claims import (
 from belief.arithmetic.signs.constants import UndefinedError, constant_sign, value_at
 from belief.arithmetic.signs.decisions import proves
 from belief.errors import InputError
+from belief.evaluation import require_evaluation
 
 _NUMBERS = {POSITIVE: 1, NEGATIVE: -1, ZERO: 0}
 
@@ -36,6 +37,7 @@ def sign(value: sympy.Expr, assume: Boolean = sympy.true) -> int | None:
     >>> sign(sqrt(2) + sqrt(3) - sqrt(5 + 2 * sqrt(6))), sign(1 - x**2, abs(x) < 1), sign(x**2)
     (0, 1, None)
     """
+    require_evaluation()
     if not isinstance(value, sympy.Basic):
         value = sympy.sympify(value, strict=True)
     if value.is_Rational:
@@ -49,6 +51,7 @@ def sign(value: sympy.Expr, assume: Boolean = sympy.true) -> int | None:
 
 
 def _compares(left: sympy.Expr, signs: int, right: sympy.Expr, assume: Boolean) -> bool:
+    require_evaluation()
     if left.is_Rational and right.is_Rational:
         return bool(sign_bit(left.p * right.q - right.p * left.q) & signs)
     return left == right or proves(assume, Claim(difference(left, right), signs))

@@ -35,6 +35,7 @@ from belief.arithmetic.signs.decisions import all_related, decide, is_empty, no_
 from belief.arithmetic.signs.groups import split
 from belief.budget import Limit, changed_limits
 from belief.errors import InputError, InputTypeError, brief
+from belief.evaluation import require_evaluation
 
 LISTED_CONDITIONS = Limit("listed_conditions", 5000, "conditions")
 
@@ -48,6 +49,7 @@ def read_condition(assume: object) -> Boolean:
     >>> read_condition([x > 0, x <= 0.1])
     (x <= 1/10) & (x > 0)
     """
+    require_evaluation()
     return _read_condition(assume, 0)
 
 
