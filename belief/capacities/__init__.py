@@ -39,6 +39,7 @@ from belief.capacities.generators import (
 )
 from belief.capacities.indices import banzhaf, banzhaf_interaction, shapley, shapley_interaction
 from belief.capacities.integrals import choquet, sugeno_integral
+from belief.capacities.laws import check_law
 from belief.capacities.report import monotonicity_order, properties
 from belief.capacities.transforms import conjugate, moebius, zeta
 
@@ -51,6 +52,7 @@ __all__ = [
     "check_k_additive",
     "check_k_alternating",
     "check_k_monotone",
+    "check_law",
     "check_monotone",
     "check_necessity",
     "check_possibility",

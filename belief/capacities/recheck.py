@@ -38,11 +38,9 @@ def recheck(claim: str, name: str, orders: tuple[int, ...], verdict: Verdict) ->
     if verdict.claim != claim:
         return False
     subject = verdict.subject
-    validity = subject.validity & verdict.assume
     if verdict.witness is not None and (verdict.holds or not _refutes(name, orders, verdict)):
         return False
     numbers, arrays = _definition(name, orders, subject)
-    parameters = subject.parameters | validity.free_symbols
     if not numbers.is_rational:
         distinct = dict.fromkeys(top for array in arrays for top in array.ravel().tolist())
         below = _expression(numbers.denominator)
@@ -51,9 +49,16 @@ def recheck(claim: str, name: str, orders: tuple[int, ...], verdict: Verdict) ->
         gaps = [sympy.S.NegativeOne]
     else:
         gaps = []
-    if verdict.holds is False and verdict.witness is None and numbers.is_rational:
+    return answer_is_sound(verdict, gaps, rational=numbers.is_rational)
+
+
+def answer_is_sound(verdict: Verdict, gaps: list[sympy.Expr], *, rational: bool) -> bool:
+    """Whether a verdict says where no gap is negative. If `rational`, only those are given."""
+    validity = verdict.subject.validity & verdict.assume
+    parameters = verdict.subject.parameters | validity.free_symbols
+    if verdict.holds is False and verdict.witness is None and rational:
         return False
-    if numbers.is_rational and not parameters:
+    if rational and not parameters:
         return (verdict.holds, verdict.condition, verdict.region) == (not gaps, not gaps, None)
     return condition_is_sound(verdict, parameters, validity, gaps)
 
@@ -95,7 +100,7 @@ def _refutes(name: str, orders: tuple[int, ...], verdict: Verdict) -> bool:
             wrong = mask.bit_count() > orders[0] and signs.sign(mass) in (-1, 1)
         else:
             wrong = witness.law is Law.NONNEGATIVE_MASS and signs.sign(mass) == -1
-        return wrong and _same(witness.mass, mass)
+        return wrong and is_same(witness.mass, mass)
     if not isinstance(witness.events, tuple | list):
         return False
     masks = [subject.frame.mask(event) for event in witness.events]
@@ -105,7 +110,7 @@ def _refutes(name: str, orders: tuple[int, ...], verdict: Verdict) -> bool:
     left, right = sides
     wrong = signs.sign(left - right) in ((-1,) if "≥" in witness.law else (-1, 1))
     stated = (witness.left, witness.right, witness.gap)
-    return wrong and all(map(_same, stated, (left, right, left - right)))
+    return wrong and all(map(is_same, stated, (left, right, left - right)))
 
 
 def _sides(
@@ -162,5 +167,5 @@ def _mass(subject: SetFunction | MassFunction, mask: int) -> sympy.Expr:
     return _summer(subject)(*even) - _summer(subject)(*odd)
 
 
-def _same(stated: Any, value: sympy.Expr) -> bool:
+def is_same(stated: Any, value: sympy.Expr) -> bool:
     return stated == value or (isinstance(stated, sympy.Expr) and signs.sign(stated - value) == 0)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import sympy
@@ -23,6 +23,16 @@ from belief.set_function import SetFunction
 from belief.verdict import Verdict
 
 
+class Question(Protocol):
+    """What `judge` needs: the inequalities, the record of one that fails, and the recheck."""
+
+    @property
+    def claim(self) -> str: ...
+    def batches(self, subject: Any) -> Iterator[Batch]: ...
+    def witness(self, subject: Any, batch: Batch, index: int, at: Point) -> Any: ...
+    def recheck(self, verdict: Verdict) -> bool: ...
+
+
 @dataclass(frozen=True)
 class Property:
     """How to test one property. `on_table` has the name of its definition in `definitions`."""
@@ -38,15 +48,30 @@ class Property:
             return self.on_masses(subject.focal)
         return self.on_table(subject.table, *self.orders)
 
+    def witness(
+        self, subject: SetFunction | MassFunction, batch: Batch, index: int, at: Point
+    ) -> Violation | MoebiusMass:
+        frame, numbers = subject.frame, _numbers(subject)
+        masks = batch.events(index)
+        if batch.law in (Law.NONNEGATIVE_MASS, Law.ZERO_MASS):
+            parts = [limb[index] for limb in batch.limbs or [batch.gaps]]
+            mass = value_of(limbs.integer(parts) if parts[1:] else parts[0], numbers.denominator)
+            return MoebiusMass(frame, batch.law, frame.event(masks[0]), mass, at)
+        if isinstance(subject, MassFunction):
+            return violation(frame, batch.law, masks, partial(_beliefs, subject.focal), at)
+        return violation(frame, batch.law, masks, numbers.take, at)
 
-def judge(wanted: Property, subject: object, assume: object = None) -> Verdict:
+    def recheck(self, verdict: Verdict) -> bool:
+        return recheck(self.claim, self.on_table.__name__, self.orders, verdict)
+
+
+def judge(wanted: Question, subject: object, assume: object = None) -> Verdict:
     """Whether a set function, or a model's lower probability, has a property."""
     given, assumed = as_table_or_mass(subject), signs.read_condition(assume)
-    again = partial(recheck, wanted.claim, wanted.on_table.__name__, wanted.orders)
     numbers = _numbers(given)
     if numbers.is_rational and assumed is sympy.true and given.validity is sympy.true:
         witness = find_witness(wanted, given, {})
-        return Verdict(wanted.claim, witness is None, given, again, witness)
+        return Verdict(wanted.claim, witness is None, given, wanted.recheck, witness)
     refuse_namesakes(given.parameters, assumed)
     validity = given.validity & assumed
     gaps = distinct_gaps(wanted.batches(given), numbers, validity)
@@ -56,7 +81,7 @@ def judge(wanted: Property, subject: object, assume: object = None) -> Verdict:
         wanted.claim,
         found.holds,
         given,
-        again,
+        wanted.recheck,
         None if point is None else find_witness(wanted, given.subs(point), point),
         condition=found.condition,
         region=found.region,
@@ -94,23 +119,13 @@ def distinct_gaps(
     return [value_of(top, below) for top in numerators]
 
 
-def find_witness(
-    wanted: Property, subject: SetFunction | MassFunction, at: Point
-) -> Violation | MoebiusMass | None:
+def find_witness(wanted: Question, subject: SetFunction | MassFunction, at: Point) -> Any:
     """The first inequality that fails for a subject without parameters."""
-    frame, numbers = subject.frame, _numbers(subject)
+    numbers = _numbers(subject)
     for batch in wanted.batches(subject):
         index = first_failure(batch) if numbers.is_rational else _first_irrational(batch, numbers)
-        if index is None:
-            continue
-        masks = batch.events(index)
-        if batch.law in (Law.NONNEGATIVE_MASS, Law.ZERO_MASS):
-            parts = [limb[index] for limb in batch.limbs or [batch.gaps]]
-            mass = value_of(limbs.integer(parts) if parts[1:] else parts[0], numbers.denominator)
-            return MoebiusMass(frame, batch.law, frame.event(masks[0]), mass, at)
-        if isinstance(subject, MassFunction):
-            return violation(frame, batch.law, masks, partial(_beliefs, subject.focal), at)
-        return violation(frame, batch.law, masks, numbers.take, at)
+        if index is not None:
+            return wanted.witness(subject, batch, index, at)
     return None
 
 

@@ -40,6 +40,7 @@ class Law(StrEnum):
     MAXITIVE = "f(A ∪ B) = max(f(A), f(B))"
     NONNEGATIVE_MASS = "m(A) ≥ 0"
     ZERO_MASS = "m(A) = 0"
+    STATED = "what `check_law` was given"
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,10 +66,31 @@ class Violation:
         )
         if self.law in (Law.MINITIVE, Law.MAXITIVE):
             right = [f"{'min' if self.law is Law.MINITIVE else 'max'}({', '.join(right)})"]
-        relation = "≥" if "≥" in self.law else "="
-        needed = f"{_sum(left)} {relation} {_sum(right) or self.right}"
-        found = f"{self.left} {'<' if relation == '≥' else '≠'} {self.right}"
-        return f"{at_values(self.at)}{needed} fails: {found}."
+        return _failure(self, left, right, equal="≥" not in self.law)
+
+
+@dataclass(frozen=True, repr=False)
+class BrokenLaw:
+    """A law of the user's own fails for `events`, of which it compares the two `sides`.
+
+    The other fields are those of a `Violation`.
+    """
+
+    frame: Frame
+    events: tuple[frozenset[Label], ...]
+    sides: tuple[tuple[frozenset[Label], ...], ...]
+    equal: bool
+    left: sympy.Expr
+    right: sympy.Expr
+    gap: sympy.Expr
+    at: Point = field(default_factory=dict, hash=False)
+
+    def __repr__(self) -> str:
+        left, right = (
+            [f"f({self.frame.describe(self.frame.mask(event))})" for event in side]
+            for side in self.sides
+        )
+        return _failure(self, left, right, equal=self.equal)
 
 
 @dataclass(frozen=True, repr=False)
@@ -124,6 +146,12 @@ def _inclusion_exclusion(
     for mask in masks:
         even, odd = np.concatenate([even, join(odd, mask)]), np.concatenate([odd, join(even, mask)])
     return even, odd
+
+
+def _failure(found: Violation | BrokenLaw, left: list[str], right: list[str], equal: bool) -> str:
+    wanted, actual = "=≠" if equal else "≥<"
+    needed = f"{_sum(left) or found.left} {wanted} {_sum(right) or found.right}"
+    return f"{at_values(found.at)}{needed} fails: {found.left} {actual} {found.right}."
 
 
 def _sum(terms: list[str]) -> str:

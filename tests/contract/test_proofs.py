@@ -33,6 +33,11 @@ BLUNT = MassFunction(ABC, {("a", "b"): "3/4", tuple(ABC): "1/4"})
 COINS = credal.CredalSet.from_vertices(range(4), [[0.5, 0, 0, 0.5], [0, 0.5, 0.5, 0]])
 HALVES = [{0, 2}, [{0, 1}, {2, 3}]]
 
+
+def modular(a, b):
+    return [a | b, a & b], [a, b]
+
+
 CHECKS = {  # arguments for which the property holds, and arguments for which it fails
     belief.check_monotone: ([EVEN], [game(a=1)]),
     belief.check_2_monotone: ([EVEN], [GREEDY]),
@@ -43,6 +48,7 @@ CHECKS = {  # arguments for which the property holds, and arguments for which it
     belief.check_subadditive: ([EVEN], [VACUOUS]),
     belief.check_additive: ([EVEN], [VACUOUS]),
     belief.check_k_additive: ([EVEN, 1], [VACUOUS, 2]),
+    belief.check_law: ([EVEN, modular], [GREEDY, modular]),
     belief.check_symmetric: ([EVEN], [SHARP]),
     belief.check_necessity: ([VACUOUS], [EVEN]),
     belief.check_possibility: ([by_size(1, 1)], [EVEN]),
