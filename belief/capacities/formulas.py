@@ -2,7 +2,8 @@
 
 sympy takes 0.3 for the binary number just below 3/10, in sums and in comparisons alike. So the
 function gets a probability that reads the floats that it meets. What passes through sympy's own
-functions escapes that, and is put right from the function's formula in an unknown.
+functions escapes that, and is put right from the function's formula in an unknown, which is taken
+down unevaluated so that no two floats meet.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ import numpy as np
 import sympy
 
 from belief.arithmetic.floats import LARGEST_GUESSED_DENOMINATOR, is_short
+from belief.arithmetic.growth import applied
 from belief.arithmetic.reading import Number, exact_floats, number, replace
 from belief.arithmetic.signs.constants import exact_rule
 from belief.errors import NumberError, brief
@@ -36,10 +38,13 @@ class ExactFunction:
     """`function`, with exact values or none."""
 
     def __init__(self, function: Callable[[Any], Number]) -> None:
-        self.function, self.formula = function, None
+        self.function, self.has_floats = function, False
+        self.formula: Any = None
         with suppress(Exception):  # one that compares p, or looks it up, has no formula
             formula = sympy.sympify(function(_UNKNOWN), strict=True)
-            self.formula = formula if formula.has(sympy.Float) else None
+            if formula.has(sympy.Float):
+                formula, self.has_floats = _as_written(function, formula), True
+            self.formula = formula
 
     def __call__(self, p: sympy.Expr) -> sympy.Expr:
         value = called(self.function, _reading_floats(p))
@@ -61,7 +66,7 @@ class ExactFunction:
         The formula is then right if the function has about this value on both sides of p. If not,
         it may as well be testing for equality with p, which the formula misses.
         """
-        if self.formula is None or not p.is_number or p.is_Integer:
+        if not self.has_floats or not p.is_number or p.is_Integer:
             return value
         try:
             meant = self._by_formula(p)
@@ -71,12 +76,14 @@ class ExactFunction:
             return value
         step = p * (1 - p) * _BELOW_ROUNDING
         near = (number(called(self.function, _reading_floats(p + move))) for move in (step, -step))
-        if not all(_is_rounding(value, other) for other in near):
+        if all(_is_rounding(value, other) for other in near):
+            return meant
+        if self.formula.has(sympy.Function):  # without one, only such a test can make a jump
             raise NumberError(f"It jumps here, so a float's rounding may decide. {_REMEDY}")
-        return meant
+        return value
 
     def _by_formula(self, p: sympy.Expr) -> sympy.Expr:
-        return replace(exact_floats(self.formula), {_UNKNOWN: p})
+        return replace(self.formula, {_UNKNOWN: p})
 
     def _unrounded(self, p: sympy.Expr, rounded: sympy.Expr) -> sympy.Expr:
         if self.formula is not None:
@@ -85,6 +92,24 @@ class ExactFunction:
                 if _is_rounding(exact := self._by_formula(p), rounded):
                     return exact
         raise NumberError(f"Its value {brief(rounded)} is rounded. {_REMEDY}")
+
+
+def _as_written(function: Callable[[Any], Number], rounded: sympy.Expr) -> sympy.Expr:
+    """The exact formula. In the `rounded` one, 0.1*p*3 has become 0.30000000000000004*p."""
+    with suppress(Exception):  # `Poly` and the like fail, and a test may take another branch
+        with sympy.evaluate(False):
+            written = sympy.sympify(function(_UNKNOWN), strict=True)
+        if _is_rounding(formula := _worked_out(exact_floats(written)), rounded):
+            return formula
+    if any(_is_rounded(float(value)) for value in rounded.atoms(sympy.Float)):
+        raise NumberError("Its formula is rounded.")
+    return exact_floats(rounded)
+
+
+def _worked_out(part: sympy.Basic) -> sympy.Basic:
+    if not part.args or isinstance(part, sympy.CRootOf):
+        return part
+    return applied(part.func, [*map(_worked_out, part.args)])
 
 
 def _reading_floats(value: Any) -> Any:

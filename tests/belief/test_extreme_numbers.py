@@ -12,6 +12,7 @@ from sympy import Interval, Rational, acos, log, sqrt
 
 import belief
 from belief.arithmetic import signs
+from belief.arithmetic.approximate import as_float
 from belief.arithmetic.growth import applied
 from belief.arithmetic.signs.constants import finite_ball
 from belief.arithmetic.signs.roots import ends_of
@@ -41,6 +42,41 @@ def pairs_worth(value):
 def test_a_logarithm_next_to_1_keeps_its_value(digits, way):
     gap = Rational(way, 10**digits)
     assert math.isclose(float(log(1 + gap)), math.log1p(gap), rel_tol=1e-14)
+
+
+def test_other_logarithms_are_left_as_they_are():
+    bits = log(1 + Rational(1, 10**50), 2, evaluate=False)
+    assert math.isclose(bits.evalf(), 1e-50 / math.log(2))
+    assert log(x).evalf(subs={x: 0}) == log(0, evaluate=False).evalf() == -sympy.oo
+    assert log(x).evalf(subs={x: 1}) == 0
+    assert complex(log(-1 - TINY).evalf()) == pytest.approx(math.pi * 1j)
+    assert math.isclose(log(HUGE + 1).evalf(), 5000 * math.log(10))
+
+
+@pytest.mark.parametrize("digits", [10, 20, 200])
+@pytest.mark.parametrize(("function", "at_one"), [(sympy.atan, math.pi / 4), (log, 0)])
+def test_a_root_of_a_small_difference_makes_no_sum_zero(digits, function, at_one):
+    small = sqrt(10 ** (2 * digits) + 1) - 10**digits  # about 10^-digits / 2
+    value = value_after(function(1 + sqrt(x)), x, small)
+    assert signs.sign(value - function(1)) == 1
+    assert math.isclose(as_float(value), at_one, abs_tol=1e-5)
+
+
+def test_whole_parts_and_periods_of_numbers_in_which_digits_cancel():
+    small, angle = sympy.exp(Rational(1, 10**30)) - 1, acos(1 - Rational(1, 10**40))
+    assert value_after(sympy.floor(y / x), {x: small, y: angle}) == 14142135623  # √2 × 10^10
+    expected = math.acos(math.sin(math.log(1e-30)))
+    assert math.isclose(as_float(value_after(acos(sympy.sin(log(x))), x, small)), expected)
+
+
+def test_signs_that_no_ball_decides_are_left_to_sympy():
+    assert (sympy.CRootOf(x**3 + x + 1, 1) + 1).is_positive is False
+    assert (1 + (-2) ** Rational(1, 3)).is_positive is False
+    assert (sympy.zeta(3) - 1).is_positive
+
+
+def test_a_root_of_a_long_square_times_a_small_number():
+    assert value_after(sqrt(x), x, 7 * (10**400 + 3) ** 2) == sqrt(7) * (10**400 + 3)
 
 
 def test_the_entropy_of_a_nearly_sure_outcome():

@@ -31,6 +31,15 @@ TINY = Rational(1, 10**30)
         ("0.29", lambda p: Fraction(math.floor(p * 100.0), 100), "0.29"),
         (TINY + Rational(1, 2), lambda p: Max(0, 2.0 * p - 1), 2 * TINY),
         (TINY + Rational(1, 2), lambda p: Max(0, Rational(2) * p - 1.0), 2 * TINY),
+        ("0.3", lambda p: 0.1 * p * 3 + 0.7 * p**2, "0.153"),
+        ("0.3", lambda p: (0.7 * p) ** 2 + 0.51 * p, "0.1971"),
+        ("0.3", lambda p: (p + 0.3 * p**2) / 1.3, "327/1300"),
+        ("0.3", lambda p: p / (p + 0.93 * (1 - p)), "100/317"),
+        ("0.25", lambda p: sympy.Min(1, 1.1 * (1.1 * sqrt(p))), "0.605"),
+        ("0.3", lambda p: Piecewise((0, 0.1 * p * 3 <= 0.09), (1, True)), 0),
+        ("0.3", lambda p: 1 if p == 1 else 0.25 if p == 0.3 else 0.9 * p, "1/4"),
+        ("0.3", sympy.Poly(0.3 * X + 0.7 * X**2), "0.153"),
+        ("1/3", lambda p: sympy.sin(sympy.pi * p / 2.0), "1/2"),
         ("0.5", lambda p: {Rational(1, 2): "1/3"}.get(p, p), "1/3"),
         ("0.5", lambda p: p if p.is_integer else Rational(p.p, p.q + 1), "1/3"),
     ],
@@ -38,6 +47,11 @@ TINY = Rational(1, 10**30)
 def test_a_distortion_meets_floats_as_decimals(p, function, expected):
     p = belief.number(p)
     assert belief.distortion([p, 1 - p], function)[0] == belief.number(expected)
+
+
+def test_a_function_of_a_float_stays_exact_in_a_distortion():
+    g = belief.distortion([0.5, 0.5], lambda p: (1 - sympy.exp(-2.0 * p)) / (1 - sympy.exp(-2.0)))
+    assert sympy.simplify(g[0] - 1 / (1 + sympy.exp(-1))) == 0
 
 
 def test_a_jump_that_a_float_may_have_moved_is_refused():

@@ -3,6 +3,7 @@
 import json
 import math
 from fractions import Fraction
+from functools import reduce
 
 import pytest
 import sympy
@@ -56,9 +57,12 @@ def test_the_limit_on_depth_can_be_raised():
     for _ in range(110):
         nested = [nested]
     with pytest.raises(LimitError, match="222 levels"):
-        belief.loads(belief.dumps(nested))
+        belief.dumps(nested)
     with belief.limits(json_depth=222):
-        assert belief.loads(belief.dumps(nested)) == nested
+        saved = belief.dumps(nested)
+        assert belief.loads(saved) == nested
+    with pytest.raises(LimitError, match="222 levels"):
+        belief.loads(saved)
 
 
 def test_past_what_python_can_follow_the_error_is_still_ours():
@@ -69,7 +73,8 @@ def test_past_what_python_can_follow_the_error_is_still_ours():
         for _ in range(50):
             nested = [nested]
         try:
-            assert belief.dumps(nested)
+            with belief.limits(json_depth=math.inf):
+                assert belief.dumps(nested)
         except belief.InputTypeError as error:
             assert "too deeply" in str(error)
 
@@ -162,3 +167,20 @@ def test_a_root_that_is_not_real_is_not_sought():
 def test_the_high_powers_of_a_root_that_exact_predictions_hold():
     power = sympy.CRootOf(a**120 - a - 1, 1) ** 119 * Rational(1, 3)
     assert belief.loads(belief.dumps(power)) == power
+
+
+@pytest.mark.parametrize(
+    ("limit", "value"),
+    [
+        ("nesting_depth", reduce(lambda inner, _: 1 + a * inner, range(30), sympy.sqrt(2))),
+        ("root_bits", sympy.Pow(2 * (10**700 + 7) ** 2, Rational(1, 2), evaluate=False)),
+        ("expression_bits", a**2000),
+        ("expression_root_degree", sympy.CRootOf(a**7 - a - 1, 0)),
+        ("root_steps", sympy.CRootOf(a**7 - a - 1, 0)),
+    ],
+)
+def test_nothing_is_saved_that_would_not_load(limit, value):
+    function = belief.SetFunction(["x"], {"x": value})
+    assert belief.loads(belief.dumps(function))["x"].subs(a, 2) == value.doit().subs(a, 2)
+    with belief.limits(**{limit: 5}), pytest.raises(LimitError, match=limit):
+        belief.dumps(function)

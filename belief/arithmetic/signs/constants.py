@@ -45,6 +45,7 @@ _CONSTANTS = {
 }
 _ROUNDINGS = sympy.floor, sympy.ceiling, sympy.frac, sympy.Mod
 _CASES = sympy.Piecewise, sympy.Max, sympy.Min, sympy.Abs, sympy.sign, sympy.Heaviside, *_ROUNDINGS
+_ARCS, _PERIODIC = (sympy.asin, sympy.acos, sympy.atan), (sympy.sin, sympy.cos, sympy.tan)
 _AT_ANY_SIZE = sympy.log, sympy.Abs, sympy.sign, sympy.Piecewise, sympy.atan
 _NAMES = "exp log sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc gamma"
 _FUNCTIONS = {getattr(sympy, name): getattr(arb, name) for name in _NAMES.split()} | {
@@ -129,7 +130,7 @@ def exact_rule(expression: sympy.Basic, values: Point) -> dict[sympy.Basic, symp
     rule = {root: root for root in expression.atoms(sympy.CRootOf)}
     numbers = {symbol for symbol, value in values.items() if value.is_number}
     roots = (power for power in expression.atoms(sympy.Pow) if not power.exp.is_Integer)
-    for case in (*expression.atoms(*_CASES), *(root for root in roots if not root.base.is_Atom)):
+    for case in (*expression.atoms(*_CASES, *_ARCS), *(r for r in roots if not r.base.is_Atom)):
         if case.free_symbols <= numbers:
             with suppress(UnknownError, UndefinedError):
                 rule[case] = value_at(case, values)
@@ -168,6 +169,8 @@ def _applied(function: type, parts: list[sympy.Expr]) -> sympy.Expr:
         raise UndefinedError
     try:
         check_arguments(function, parts)
+        if function in _ARCS and first.has(*_PERIODIC):
+            return _arc(function, first)
         result = applied(function, parts)
     except LimitError:
         raise UnknownError from None
@@ -179,6 +182,13 @@ def _applied(function: type, parts: list[sympy.Expr]) -> sympy.Expr:
     if function not in (sympy.Add, sympy.Mul, sympy.Pow) and not result.is_Rational:
         finite_ball(result)  # else a factor 0 could hide that it is not real
     return result
+
+
+def _arc(function: type, argument: sympy.Expr) -> sympy.Expr:
+    """sympy undoes asin(sin(t)) by finding the period of t from a few digits."""
+    plain, result = function(argument, evaluate=False), function(argument)
+    ball = finite_ball(plain, _TRANSCENDENTAL_BITS)
+    return result if ball.overlaps(finite_ball(result, _TRANSCENDENTAL_BITS)) else plain
 
 
 def check_arguments(function: type, parts: Sequence[sympy.Basic]) -> None:
@@ -209,10 +219,12 @@ def _floor(value: sympy.Expr) -> sympy.Expr:
     if value.is_Rational:
         return sympy.Integer(value.p // value.q)
     bits = 128 + _whole_bits(value)
+    while bits <= SIGN_BITS.value and (ball := finite_ball(value, bits)).rad() > 0.25:
+        bits *= 2  # digits have cancelled
     if bits > SIGN_BITS.value:
         raise UnknownError
     with working_precision(bits):
-        nearest = (finite_ball(value, bits).mid() + arb(0.5)).floor().unique_fmpz()
+        nearest = (ball.mid() + arb(0.5)).floor().unique_fmpz()
     if nearest is None or constant_sign(value - int(nearest) + 1) != POSITIVE:
         raise UnknownError
     if constant_sign(value - int(nearest) - 1) != NEGATIVE:

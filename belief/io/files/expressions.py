@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import sympy
 
 from belief.arithmetic import signs
-from belief.arithmetic.reading import number
+from belief.arithmetic.reading import NESTING, number
 from belief.budget import Limit
 from belief.display import SourcePrinter
 from belief.errors import CredalkitError, InputError, InputTypeError, NumberError, brief
@@ -121,7 +121,7 @@ def _disguised(text: str) -> tuple[str, dict[str, re.Match[str]]]:
         if token[0] in _SIGNS:
             words.append(_SIGNS[token[0]])
             depth += (token[0] == "(") - (token[0] == ")")
-            terms.DEPTH.check(depth, "This expression, at the least,")
+            NESTING.check(depth, "This expression, at the least,")
         elif token.lastgroup == "number" or token[0].isidentifier():
             if token.lastgroup and words[-1:] == [")"]:
                 raise SyntaxError
@@ -139,7 +139,7 @@ class _Builder:
         self.leaves, self.symbols, self.apply = leaves, symbols, terms.Work().apply
 
     def term(self, node: ast.expr, depth: int) -> sympy.Basic:
-        terms.DEPTH.check(depth, "This expression, at the least,")
+        NESTING.check(depth, "This expression, at the least,")
 
         def each(*nodes: ast.expr) -> list[sympy.Basic]:
             return [self.term(part, depth + 1) for part in nodes]

@@ -22,7 +22,7 @@ _STEPS = bytes.maketrans(b'[{]}"', b"\x01\x01\xff\xff\x00")  # 1, -1 and 0, as s
 def parse_json(text: Text, line: int | None = None) -> Any:
     """JSON in which no key is repeated. A decimal comes as its text, in a `Written`."""
     with text.at(line):
-        JSON_DEPTH.check(_depth(text.content), "This JSON")
+        check_depth(text.content)
         try:
             return _loads(text.content)
         except json.JSONDecodeError as error:
@@ -51,14 +51,14 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _depth(content: str) -> int:
-    """The most brackets that are open at once, outside text in quotes."""
+def check_depth(content: str) -> None:
+    """Refuse JSON with too many brackets open at once, outside text in quotes."""
     plain = content.encode(errors="replace")
     if b"\\" in plain:
         plain = plain.replace(b"\\\\", b"").replace(b'\\"', b"")
     steps = np.frombuffer(plain.translate(_STEPS, _NOT_STRUCTURE), np.int8)
     is_quoted = np.logical_xor.accumulate(steps == 0)
-    return int(steps[~is_quoted].cumsum().max(initial=0))
+    JSON_DEPTH.check(int(steps[~is_quoted].cumsum().max(initial=0)), "This JSON")
 
 
 class Written(str):

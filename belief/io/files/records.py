@@ -12,7 +12,7 @@ import sympy
 
 from belief.errors import InputTypeError, brief
 from belief.frame import Frame
-from belief.io.files.json_values import expect, parse_json
+from belief.io.files.json_values import check_depth, expect, parse_json
 from belief.io.files.text import FileError, Text
 from belief.io.files.values import Decoder, Encoder
 from belief.model import Parametric
@@ -112,6 +112,7 @@ def to_text(subject: Any, codecs: Sequence[Codec]) -> str:
         text = _laid_out({"format": FORMAT, "version": VERSION, **symbols, **record}, "")
     except RecursionError:
         raise InputTypeError("This holds itself, or is nested too deeply to be saved.") from None
+    check_depth(text)
     return text.encode(errors="backslashreplace").decode() + "\n"  # lone surrogates become escapes
 
 

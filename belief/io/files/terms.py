@@ -11,15 +11,14 @@ from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.logic.boolalg import Boolean
 
 from belief.arithmetic import signs
+from belief.arithmetic.growth import ROOT_BITS
 from belief.arithmetic.signs.root_count import count_real_roots
 from belief.arithmetic.signs.roots import root_of
 from belief.budget import Limit
 from belief.errors import InputError, NumberError, brief
 
 BITS = Limit("expression_bits", 1_000_000, "bits")
-DEPTH = Limit("expression_depth", 50, "levels of nesting")
 ROOT_DEGREE = Limit("expression_root_degree", 200, "degrees")
-RADICAND_BITS = Limit("expression_radicand_bits", 4000, "bits")
 SYMBOL_BITS = 100  # what a symbol counts for, so that `expression_bits` also bounds degrees
 
 CONSTANTS = {
@@ -70,35 +69,44 @@ class Work:
         self.bits = self.radicand_bits = 0
 
     def apply(self, name: str, *parts: sympy.Basic, evaluate: bool = True) -> sympy.Basic:
-        if name == "Pow" and len(parts) == 2 and parts[1].is_Rational and parts[1].q > 1:
-            size = _bits(parts[0].as_coeff_Mul()[0]) if kind_of(parts[0]) == "n" else 0
-            self.radicand_bits += size if size > _QUICK_BITS else 0
-            RADICAND_BITS.check(self.radicand_bits, "Taking these roots")
+        if name in CONSTANTS and not parts:
+            return CONSTANTS[name]
+        _check_arguments(name, parts)
         with sympy.evaluate(True):  # where the caller has turned it off, sympy's products never end
-            term = _apply(name, parts, evaluate=evaluate)
+            self.check(name, parts, evaluate=evaluate)
+            term = _root(*parts) if name == "CRootOf" else _apply(name, parts, evaluate=evaluate)
         if name not in ("Add", "Mul") and term.is_Rational and _bits(term) > _QUICK_BITS:
             self.bits += _bits(term)
             BITS.check(self.bits // 2, "This expression, at the least,")
         return term
 
+    def check(self, name: str, parts: Sequence[sympy.Basic], *, evaluate: bool = True) -> None:
+        """Refuse an operation that is past the limits."""
+        if name == "Pow":
+            if parts[1].is_Rational and parts[1].q > 1:
+                size = _bits(parts[0].as_coeff_Mul()[0])
+                self.radicand_bits += size if size > _QUICK_BITS else 0
+                ROOT_BITS.check(self.radicand_bits, "Taking these roots")
+            _check_power(*parts)
+        elif name in _GROWING or name in ("binomial", "betainc_regularized"):
+            # sympy multiplies out a binomial of a fraction, one factor at a time.
+            is_slow = name == "binomial" and not parts[0].is_Integer
+            BITS.check(_growth(parts) * (30 if is_slow else 1), f"{name} of so large a number")
+        elif name in ("Add", "Mul") and (evaluate or all(part.is_Rational for part in parts)):
+            _check_exact_work(name, parts)
+
+
+def counted_roots(polynomial: sympy.Poly) -> int:
+    """How many real roots the polynomial of a `CRootOf` has, if it is within the limits."""
+    coefficients = polynomial.all_coeffs()
+    ROOT_DEGREE.check(len(coefficients) - 1, "This CRootOf")
+    BITS.check(10 * max(map(_bits, coefficients)) * (len(coefficients) - 1), "This CRootOf")
+    return count_real_roots(tuple(int(c.p) for c in reversed(coefficients)))
+
 
 def _apply(name: str, parts: Sequence[sympy.Basic], *, evaluate: bool) -> sympy.Basic:
     """One operation on terms made here. Without `evaluate`, only rational parts are worked out."""
-    if name in CONSTANTS and not parts:
-        return CONSTANTS[name]
-    _check_arguments(name, parts)
-    if name == "CRootOf":
-        return _root(*parts)
     is_rational = all(part.is_Rational for part in parts)
-    evaluate = evaluate or is_rational
-    if name == "Pow":
-        _check_power(*parts)
-    elif name in _GROWING or name in ("binomial", "betainc_regularized"):
-        # sympy multiplies out a binomial of a fraction, one factor at a time.
-        is_slow = name == "binomial" and not parts[0].is_Integer
-        BITS.check(_growth(parts) * (30 if is_slow else 1), f"{name} of so large a number")
-    elif name in ("Add", "Mul") and evaluate:
-        _check_exact_work(name, parts)
     if name == "erfinv" and parts[0].is_number and signs.sign(1 - parts[0] ** 2) in (-1, 0):
         raise NumberError(f"erfinv of {brief(parts[0])} has no real value.")
     # sympy settles comparisons of irrational numbers by floats, and slowly, so they stay as given.
@@ -148,7 +156,7 @@ def _check_exact_work(name: str, parts: Sequence[sympy.Expr]) -> None:
     if name == "Mul":
         powers = [p for part in parts for p in sympy.Mul.make_args(part) if p.is_Pow]
         radicands = {p.base for p in powers if p.base.is_Rational and p.exp.is_Rational}
-        RADICAND_BITS.check(sum(map(_bits, radicands)), "This product of roots")
+        ROOT_BITS.check(sum(map(_bits, radicands)), "This product of roots")
 
 
 def _is_squarefree(value: sympy.Rational) -> bool:
@@ -216,10 +224,8 @@ def _root(polynomial: sympy.Expr, index: sympy.Expr) -> sympy.Expr:
     longest = max(map(_bits, coefficients.values()))
     BITS.check(10 * longest * max(coefficients)[0], "This CRootOf")
     whole = sympy.Poly(coefficients, _ROOT_VARIABLE).clear_denoms(convert=True)[1]
-    dense = tuple(int(c.p) for c in reversed(whole.all_coeffs()))
-    degree = len(dense) - 1
-    place = int(index) + degree * (index.p < 0)
-    if not 0 <= place < count_real_roots(dense):
+    place = int(index) + max(whole.degree(), 0) * (index.p < 0)
+    if not 0 <= place < counted_roots(whole):
         raise NumberError(f"{brief(polynomial)} has no real root number {brief(index)}.")
     root = root_of(whole, place)
     root.is_real  # noqa: B018 (asked first, this spares sympy a slow search for digits later)

@@ -17,7 +17,14 @@ from flint import fmpz
 
 from belief.arithmetic import signs
 from belief.arithmetic.arrays import read_array
-from belief.arithmetic.reading import exact_floats, number, read_number, read_rational, to_sympy
+from belief.arithmetic.reading import (
+    NESTING,
+    exact_floats,
+    number,
+    read_number,
+    read_rational,
+    to_sympy,
+)
 from belief.arithmetic.scaled import Kind, ScaledArray
 from belief.budget import Limit
 from belief.display import rational_text
@@ -67,8 +74,12 @@ class Encoder:
         """What `Decoder` needs to make the same symbols again."""
         return {name: describe_symbol(symbol, name) for symbol, name in self.names.items()}
 
-    def term(self, term: sympy.Basic) -> Any:
-        """A number, an expression or a condition."""
+    def term(self, term: sympy.Basic, depth: int = 0) -> Any:
+        """A number, an expression or a condition. It has to be within the limits on reading."""
+        if depth:
+            NESTING.check(depth, "This expression, at the least,")
+        elif not term.is_Atom:
+            self._work = terms.Work()
         if term.is_Rational:
             is_short = term.q == 1 and int(term.p).bit_length() <= SAFE_BITS
             return int(term.p) if is_short else rational_text(term.p, term.q)
@@ -83,17 +94,22 @@ class Encoder:
         if term == -sympy.oo:
             return ["Mul", -1, ["oo"]]
         if isinstance(term, sympy.CRootOf):
-            return ["CRootOf", list(map(self.term, term.poly.all_coeffs())), int(term.index)]
+            terms.counted_roots(term.poly)
+            coefficients = [self.term(part, depth + 1) for part in term.poly.all_coeffs()]
+            return ["CRootOf", coefficients, int(term.index)]
         if isinstance(term, sympy.Contains):
-            return self.term(term.args[1].as_relational(term.args[0]))
+            return self.term(term.args[1].as_relational(term.args[0]), depth)
         if type(term) not in _NAMES:
             raise InputTypeError(
                 f"{brief(term)} cannot be written, as a file may not use {type(term).__name__}. "
                 "Put in values with subs, or use pickle."
             )
-        return [_NAMES[type(term)], *map(self.term, term.args)]
+        parts = [self.term(part, depth + 1) for part in term.args]
+        self._work.check(_NAMES[type(term)], term.args)
+        return [_NAMES[type(term)], *parts]
 
-    def label(self, label: Any) -> Any:
+    def label(self, label: Any, depth: int = 0) -> Any:
+        LABEL_DEPTH.check(depth, "This label, at the least,")
         if isinstance(label, np.generic):
             label = label.item()
         if label is None or isinstance(label, bool):
@@ -103,9 +119,9 @@ class Encoder:
         if isinstance(label, int) and label.bit_length() <= SAFE_BITS:
             return int(label)
         if isinstance(label, tuple):
-            return list(map(self.label, label))
+            return [self.label(part, depth + 1) for part in label]
         if isinstance(label, frozenset):
-            return {"set": sorted(map(self.label, label), key=repr)}
+            return {"set": sorted((self.label(part, depth + 1) for part in label), key=repr)}
         if isinstance(label, sympy.Basic):
             return {"sympy": self.term(label)}
         for name, (kind, write, read) in _TEXT_LABELS.items():
@@ -156,7 +172,7 @@ class Decoder:
         self._roots: dict[Any, sympy.Basic] = {}
 
     def term(self, value: Any, depth: int = 0, evaluate: bool = True) -> sympy.Basic:
-        terms.DEPTH.check(depth, "This expression, at the least,")
+        NESTING.check(depth, "This expression, at the least,")
         if not depth:
             self._work = terms.Work()
         match value:
