@@ -21,7 +21,6 @@ from credal.credal_set import core
 from credal.entropy.ascent import ascend
 from credal.entropy.levelling import most_even_point
 from credal.forms.form import Form
-from credal.forms.hull import Hull
 from credal.vertices import Vertices
 
 ROWS_AT_ONCE = 1 << 16
@@ -81,7 +80,7 @@ def lower_entropy(model: Model, *, base: Number = 2) -> Entropy:
     Entropy(0.921928 in base 2, exact)
     """
     form, base = _rational_form(model), read_base(base)
-    return _result(form, *_least(form.rows if isinstance(form, Hull) else form.vertices), base)
+    return _result(form, *_least(form.rows), base)
 
 
 def _rational_form(model: Model) -> Form:

@@ -19,7 +19,10 @@ from belief.masks import check_table, mask_of, membership, positions
 from belief.progress import progress
 from credal.forms.core import Core
 from credal.forms.form import Form, Values
+from credal.forms.probing import FEW_LABELS
 from credal.forms.product import choices_of_vertices
+from credal.polyhedra.linear import homogeneous_points
+from credal.polyhedra.sums import extreme_pairs
 from credal.vertices import (
     ROWS_AT_ONCE,
     Point,
@@ -105,7 +108,12 @@ class Compound(Form):
     def list_vertices(self) -> Vertices:
         if self.two_monotone and self.size <= TABLE_LABELS:
             return Core(self.to_capacity()).vertices
-        return self._sums() if self._one_to_one else self.mapped_vertices(self._sums)
+        if self._one_to_one:
+            return self._sums()
+        is_mixture = all(sorted(t.tolist()) == list(range(self.size)) for t in self.targets)
+        if is_mixture and self.weights.is_precise and self.size <= FEW_LABELS:
+            return self._extreme_sums()
+        return self.mapped_vertices(self._sums)
 
     def iterate_vertices(self) -> Iterator[Point]:
         return self._each_sum() if self._one_to_one else super().iterate_vertices()
@@ -140,6 +148,16 @@ class Compound(Form):
             tables.append(sums)
         return Vertices.of(tables)
 
+    def _extreme_sums(self) -> Vertices:
+        """The vertices of a mixture with precise weights, adding one part at a time."""
+        shares = self.weights.vertices[0]
+        tables = (
+            self._moved(j, self.parts[j].vertices.packed()) * share
+            for j, share in enumerate(shares)
+            if share
+        )
+        return Vertices.of([reduce(_extreme_sum, tables)])
+
     def relaxed(self, mask: int) -> Form:
         """Parts that make the event likely stay whole, and the weights must avoid them all."""
         inside = self.frame.indicator(mask).nonzero()
@@ -158,3 +176,11 @@ class Compound(Form):
         moved = np.zeros((*numerators.shape[:-1], self.size), dtype=numerators.dtype)
         np.add.at(moved.T, self.targets[part], numerators.T)
         return ScaledArray(moved, points.denominator)
+
+
+def _extreme_sum(first: ScaledArray, second: ScaledArray) -> ScaledArray:
+    """The vertices of the sum of two polytopes, each a multiple of a credal set, from theirs."""
+    ends = (Vertices.of([table]) for table in (first, second))
+    ours, theirs = (homogeneous_points(end.numerators, end.denominators) for end in ends)
+    left, right = extreme_pairs(ours, theirs, "Listing the vertices", "Bounds need no vertices.")
+    return first.take(left) + second.take(right)

@@ -12,7 +12,7 @@ from belief.arithmetic.scaled import ScaledArray, concatenate
 from belief.errors import UndecidedError, brief
 from belief.masks import mask_of, positions
 from credal.forms.constraints import Constraints
-from credal.forms.form import Form, Values
+from credal.forms.form import Form, Values, least
 from credal.forms.hull import Hull
 from credal.polyhedra.fractional import minimum_ratio
 from credal.vertices import Vertices, integers
@@ -159,7 +159,7 @@ class Conditioned(Form):
                 if sign is None and self.regular:
                     mean = sympy.Piecewise((mean, joint.total() > 0), (top, True))
                 means.append(mean)
-        return signs.minimum(list(dict.fromkeys(means)), assume) if means else top
+        return least(means, assume) if means else top
 
     def _parametric_ratio(self, gamble: ScaledArray, assume: sympy.Basic) -> sympy.Expr:
         if not (gamble.is_rational and self.likelihood.is_rational):

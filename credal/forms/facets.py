@@ -63,7 +63,7 @@ def _touched(whole: Polyhedron, form: Form) -> tuple[np.ndarray, list[int]]:
 
     Rows that touch the same vertices give the same facet, and the first of them is the plainest.
     """
-    points = form.rows.numerators
+    points = form.vertices.numerators
     flat, found = np.zeros(len(whole.rows), dtype=bool), set()
     first: dict[bytes, int] = {}
     for index, (row, bound) in enumerate(zip(whole.rows, whole.bounds, strict=True)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
@@ -25,6 +25,7 @@ from belief.progress import progress
 from credal.assessments import Assessments
 from credal.forms import probing
 from credal.polyhedra import Polyhedron, convex_hull
+from credal.polyhedra.conversion import foresee_hull
 from credal.polyhedra.pieces import PROGRAMS
 from credal.system import System
 from credal.vertices import Point, Vertices
@@ -32,6 +33,8 @@ from credal.vertices import Point, Vertices
 Values: TypeAlias = Mapping[sympy.Symbol, sympy.Expr]
 
 SYMBOLIC_ORDERS = Limit("symbolic_orders", 720, "orders of the labels", "credal")
+_FEW_POINTS = 200
+_FEW_MEANS = 16
 
 
 class Form(ABC):
@@ -167,7 +170,7 @@ class Form(ABC):
     def least_mean(self, points: ScaledArray, gamble: ScaledArray) -> sympy.Expr:
         """The least expectation under the rows of a table. Both may hold symbols."""
         means = points.bilinear(gamble, np.matmul, self.size)
-        return signs.minimum(list(dict.fromkeys(means.values())), self.validity)
+        return least(means.values(), self.validity)
 
     @cached_property
     def vertices(self) -> Vertices:
@@ -191,7 +194,9 @@ class Form(ABC):
     def assessments(self) -> Assessments:
         """Bounds that give this set. Unless a subclass has its own, these are the facets."""
         self.require_rational("Listing the constraints")
-        hull = convex_hull(self.rows.numerators, self.rows.denominators)
+        if len(self.rows) > _FEW_POINTS:  # sifting them would delay a refusal
+            foresee_hull(self.rows.numerators, self.rows.denominators)
+        hull = convex_hull(self.vertices.numerators, self.vertices.denominators)
         rows = ScaledArray(np.vstack([hull.rows, -hull.rows[hull.equal]]))
         bounds = np.concatenate([hull.numerators, -hull.numerators[hull.equal]])
         return Assessments.unchecked(self.frame, rows, ScaledArray(bounds, hull.denominator))
@@ -245,6 +250,20 @@ class Form(ABC):
         from credal.forms.intervals import Intervals
 
         return Intervals.vacuous(self.frame)
+
+
+def least(means: Iterable[sympy.Expr], assume: sympy.Basic) -> sympy.Expr:
+    """`signs.minimum`, until many are left. Then the rest stay, as each pair would cost a proof."""
+    waiting = list(dict.fromkeys(part for mean in means for part in _alternatives(mean)))
+    kept: Sequence[sympy.Expr] = ()
+    while waiting and len(kept) <= _FEW_MEANS:
+        kept = _alternatives(signs.minimum([*kept, *waiting[:_FEW_MEANS]], assume))
+        del waiting[:_FEW_MEANS]
+    return sympy.Min(*kept, *waiting, evaluate=False)
+
+
+def _alternatives(value: sympy.Expr) -> Sequence[sympy.Expr]:
+    return value.args if value.func is sympy.Min else [value]
 
 
 def row_means(points: ScaledArray, gambles: ScaledArray) -> ScaledArray:

@@ -89,6 +89,16 @@ def check_size(count: int, length: int, job: str, remedy: str) -> None:
     ENUMERATION.check(count * length, f"{job} (at least {count:,} at one step)", remedy)
 
 
+def foresee(inequalities: Array, equalities: Array, job: str, remedy: str) -> bool:
+    """Refuse a cone whose rays are estimated to be past the limit; False if no estimate is made."""
+    length = inequalities.shape[1]
+    if length > _FORECAST_LENGTH:
+        return False
+    least = least_rays(inequalities, equalities, min(ENUMERATION.value, sys.maxsize) / length)
+    ENUMERATION.check(least * length, f"{job} ({least:,} or more, by an estimate)", remedy)
+    return True
+
+
 @dataclass
 class _Guard:
     """Refuses early, by one estimate of the result, and else when a step holds far too many."""
@@ -101,15 +111,11 @@ class _Guard:
 
     def check(self, count: int) -> None:
         length = self.inequalities.shape[1]
-        enough = min(ENUMERATION.value, sys.maxsize) / length
-        if not self.estimated or count > _LEEWAY * enough:
+        if not self.estimated or count * length > _LEEWAY * ENUMERATION.value:
             check_size(count, length, self.job, self.remedy)
         worthwhile = count > _FORECAST_RAYS and count * length > _FORECAST_CELLS
-        if worthwhile and not self.estimated and length <= _FORECAST_LENGTH:
-            self.estimated = True
-            least = least_rays(self.inequalities, self.equalities, enough)
-            job = f"{self.job} ({least:,} or more, by an estimate)"
-            ENUMERATION.check(least * length, job, self.remedy)
+        if worthwhile and not self.estimated:
+            self.estimated = foresee(self.inequalities, self.equalities, self.job, self.remedy)
 
 
 @np.errstate(under="ignore")

@@ -9,10 +9,12 @@ import numpy as np
 from flint import fmpq
 
 from belief.errors import InputError
-from credal.polyhedra.cones import check_size, extreme_rays
+from credal.polyhedra.cones import check_size, extreme_rays, foresee
 from credal.polyhedra.integers import Array, fractions, integer_matrix, narrowed, primitive, product
 from credal.polyhedra.linear import homogeneous_points
 from credal.polyhedra.polyhedron import Polyhedron
+
+_HULL = "Listing the facets", "Work with the points instead."
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +84,7 @@ def convex_hull(
     cone = extreme_rays(
         np.vstack([points, _directions(rays, width, "rays")]),
         _directions(lines, width, "lines"),
-        "Listing the facets",
-        "Work with the points instead.",
+        *_HULL,
     )
     # The inequality 1 >= 0 is extreme for some hulls. It alone touches none of the points.
     facets = (
@@ -91,6 +92,12 @@ def convex_hull(
     )
     rows = np.vstack([cone.lines, facets])
     return Polyhedron(rows[:, 1:], -rows[:, 0], equal=range(len(cone.lines)), free=True)
+
+
+def foresee_hull(numerators: Any, denominators: Any) -> None:
+    """Refuse a `convex_hull` whose facets are, by an estimate, past the limit."""
+    points = homogeneous_points(numerators, denominators)
+    foresee(points, points[:0], *_HULL)
 
 
 def _directions(vectors: Any, width: int, name: str) -> Array:

@@ -11,7 +11,7 @@ from credal.polyhedra.basis import Basis
 from credal.polyhedra.certificates import Optimal, Unbounded
 from credal.polyhedra.integers import Array, over_one_denominator, primitive
 from credal.polyhedra.parametric import ParametricProgram, basis_values, columns
-from credal.polyhedra.pieces import Piece, by_value, cover, walk
+from credal.polyhedra.pieces import Piece, at_constants, by_value, cover, walk
 from credal.polyhedra.pivoting import improving
 from credal.polyhedra.polyhedron import Polyhedron
 from credal.polyhedra.program import LinearProgram
@@ -53,7 +53,10 @@ def minimum_ratio(
             below[None],
         )
 
-    pieces = walk(solve, terms, assume) or cover(solve, terms, terms.known_signs(assume), assume)
+    if piece := at_constants(solve, terms):
+        return piece.value
+    walked = None if terms.are_linear(assume) else walk(solve, terms, assume)
+    pieces = walked or cover(solve, terms, terms.known_signs(assume), assume)
     return by_value(
         {piece: where for piece, where in pieces.items() if piece.value is not sympy.oo}
     )

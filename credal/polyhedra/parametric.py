@@ -17,12 +17,22 @@ from belief.progress import progress
 from credal.polyhedra.basis import Basis
 from credal.polyhedra.certificates import Infeasible, Optimal, Unbounded
 from credal.polyhedra.integers import Array, over_one_denominator, primitive, product
-from credal.polyhedra.pieces import JOB, PROGRAMS, Piece, by_value, cover, piecewise, walk
+from credal.polyhedra.pieces import (
+    JOB,
+    PROGRAMS,
+    Piece,
+    at_constants,
+    by_value,
+    cover,
+    piecewise,
+    walk,
+)
 from credal.polyhedra.polyhedron import Polyhedron
 from credal.polyhedra.program import LinearProgram
-from credal.polyhedra.terms import REMEDY, Region, Terms, expression, nearby_rationals
+from credal.polyhedra.terms import REMEDY, Region, Terms, expression
 
 _FEW_PLANES = 16
+_FEW_TERMS = 3  # up to here, it costs little to take the terms of one symbol for independent
 
 
 class ParametricProgram:
@@ -52,7 +62,7 @@ class ParametricProgram:
         family = _Family(self.cone, self.bounds, [sympy.S.Zero] * len(self.cone.free))
         if (value := family.constant_minimum()) is not None:
             return sympy.false if value is sympy.oo else sympy.true
-        if (pieces := walk(family.piece, family.terms, assume)) is not None:
+        if (pieces := family.walked(assume)) is not None:
             return family.condition(-np.vstack([piece.strict for piece in pieces]), assume)
         domain = family.feasible_forms(assume)
         return sympy.false if domain is None else family.condition(domain, assume)
@@ -68,7 +78,7 @@ class ParametricProgram:
         family = _Family(self.cone, self.bounds, costs)
         if (value := family.constant_minimum()) is not None:
             return value
-        if (pieces := walk(family.piece, family.terms, assume)) is not None:
+        if (pieces := family.walked(assume)) is not None:
             return family.joined(pieces, assume)
         if not family.bounds[:, 1:].any():
             return family.minimum_in_objective(assume)
@@ -203,17 +213,16 @@ class _Family:
         return Piece(value, forms[forms[:, 1:].astype(bool).any(axis=1)], none)
 
     def constant_minimum(self) -> sympy.Expr | None:
-        """Without symbols: solve at rationals near the terms, and prove that the answer carries."""
-        if not all(term.is_number for term in self.terms.terms):
+        """The minimum without symbols. The piece of `-oo` does not prove that there is a point."""
+        piece = at_constants(self.piece, self.terms)
+        return None if piece is None or piece.value is -sympy.oo else piece.value
+
+    def walked(self, assume: Boolean) -> dict[Piece, Boolean] | None:
+        """The pieces along one symbol. In more, supporting planes are found sooner."""
+        symbols = self.terms.symbols | assume.free_symbols
+        if len(symbols) != 1 or len(self.terms.terms) <= _FEW_TERMS:
             return None
-        for near in nearby_rationals(self.terms.terms):
-            piece = self.piece(_integers(near))
-            if piece.value is -sympy.oo:
-                break
-            forms, wanted = (piece.strict, (1,)) if len(piece.strict) else (piece.weak, (0, 1))
-            if all(signs.sign(self.terms.combined(form)) in wanted for form in forms):
-                return piece.value
-        return None
+        return walk(self.piece, self.terms, assume)
 
 
 def _extreme(kind: type, values: list[sympy.Expr], assume: Boolean) -> sympy.Expr:

@@ -19,13 +19,13 @@ from belief.arithmetic.reading import replace
 from belief.arithmetic.signs.claims import to_boolean
 from belief.arithmetic.signs.decisions import all_related
 from belief.budget import Limit
+from belief.errors import NumberError
 from belief.progress import progress
 from credal.polyhedra.integers import Array, approximate, over_one_denominator, primitive, product
-from credal.polyhedra.terms import REMEDY, Region, Terms
+from credal.polyhedra.terms import REMEDY, Region, Terms, nearby_rationals
 
 PROGRAMS = Limit("parametric_programs", 2000, "linear programs", "credal")
 JOB = "An answer for all values of the symbols"
-_FEW_TERMS = 3  # up to here, it costs little to take the terms of one symbol for independent
 _FEW_PIECES = 32  # more are not read by eye, and take long to shorten
 _FACETS = 4  # a piece costs a program for each facet; it is charged one for each term, up to this
 
@@ -59,18 +59,31 @@ Solver: TypeAlias = Callable[[Array], Piece]
 """From a positive multiple of the values of the terms, in integers, to a piece that holds there."""
 
 
-def walk(solve: Solver, terms: Terms, assume: Boolean) -> dict[Piece, Boolean] | None:
-    """For many terms in one symbol, the pieces that its values meet, with their conditions.
-
-    None if the terms are not such, or are not rational where a piece is missing.
-    """
-    symbols = assume.free_symbols.union(*(term.free_symbols for term in terms.terms))
-    if len(symbols) != 1 or len(terms.terms) <= _FEW_TERMS:
+def at_constants(solve: Solver, terms: Terms) -> Piece | None:
+    """Without symbols: solve at rationals near the terms, and prove that the piece carries."""
+    if terms.symbols:
         return None
+    for near in nearby_rationals(terms.terms):
+        piece = solve(over_one_denominator(near, "terms")[0])
+        parts = (piece.weak, (0, 1)), (piece.strict, (1,))
+        if all(signs.sign(terms.combined(f)) in wanted for forms, wanted in parts for f in forms):
+            return piece
+    return None
+
+
+def walk(solve: Solver, terms: Terms, assume: Boolean) -> dict[Piece, Boolean] | None:
+    """Only the pieces that valid values of the symbols meet, each at the cost of a proof.
+
+    None if the terms are not rational where a piece is missing.
+    """
+    symbols = terms.symbols | assume.free_symbols
     pieces: dict[Piece, Boolean] = {}
     while not (found := signs.decide(sympy.Or(*pieces.values()), assume, symbols)).holds:
         PROGRAMS.check(len(pieces) + 1, JOB, REMEDY)
-        values = [replace(term, found.counterexample or {}) for term in terms.terms]
+        try:
+            values = [replace(term, found.counterexample or {}) for term in terms.terms]
+        except NumberError:  # such as 1/x at 0
+            return None
         if not all(value.is_Rational for value in values):
             return None
         piece = solve(over_one_denominator(values, "terms")[0])
@@ -95,7 +108,7 @@ def cover(solve: Solver, terms: Terms, known: Array, assume: Boolean) -> dict[Pi
     pieces = {}
     for piece in progress(found.values(), "Conditions"):
         weak = wholes[0].where(piece.weak).bounding(wholes[0])
-        if len(found) <= _FEW_PIECES:
+        if len(found) <= _FEW_PIECES or not terms.symbols:
             pieces[piece] = Piece(piece.formula, weak, piece.strict).condition(terms, assume)
         else:
             parts = (weak, ">="), (piece.strict, ">")

@@ -52,6 +52,7 @@ class Terms:
     def __init__(self, expressions: Iterable[sympy.Expr]) -> None:
         found = {term for value in expressions for term in _coefficients(value)} - {sympy.S.One}
         self.terms = [sympy.S.One, *sorted(found, key=sympy.default_sort_key)]
+        self.symbols: set[sympy.Basic] = set().union(*(term.free_symbols for term in found))
 
     def table(self, expressions: Sequence[sympy.Expr]) -> tuple[Array, int]:
         """The coefficients of each expression as a row of numerators, and their denominator."""
@@ -84,6 +85,12 @@ class Terms:
                 if self._spans(gap):
                     forms += {"=": [gap, -gap], ">": [gap], "<": [-gap]}[part.rel_op[0]]
         return self.table(forms)[0]
+
+    def are_linear(self, assume: Boolean) -> bool:
+        """Whether each term is a symbol, and `assume` holds no power or product of symbols."""
+        factors = (part.as_coeff_Mul()[1] for part in assume.atoms(sympy.Mul, sympy.Pow))
+        curved = any(factor.is_Mul or factor.is_Pow for factor in factors)
+        return self.symbols == set(self.terms[1:]) and not curved
 
     def _spans(self, value: sympy.Expr) -> bool:
         return all(
