@@ -1,4 +1,4 @@
-"""`verify()` for a law of the user's own, in sympy's numbers and apart from the search."""
+"""`verify()` for a law of the user's own, in plain numbers and apart from the search."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import Any
 import sympy
 
 from belief.arithmetic import signs
+from belief.arithmetic.reading import number, to_fmpq
 from belief.capacities.recheck import answer_is_sound, is_same
 from belief.capacities.recheck_parameters import is_valid_point
 from belief.capacities.witnesses import BrokenLaw
@@ -22,12 +23,17 @@ def recheck_law(law: Callable[..., Any], arity: int, equal: bool, verdict: Verdi
         return False
     if subject.table.is_rational and verdict.witness is not None:
         return answer_is_sound(verdict, [sympy.S.NegativeOne], rational=True)
-    frame, values, gaps = subject.frame, subject.table.values(), set()
+    frame, gaps = subject.frame, set()
+    values = [
+        to_fmpq(value) if subject.table.is_rational else value for value in subject.table.values()
+    ]
     for events in product(map(frame.event, range(len(values))), repeat=arity):
         sides: Any = law(*events) or ([], [])
-        left, right = (sympy.Add(*(values[frame.mask(e)] for e in side)) for side in sides)
-        gaps.update([left - right, right - left] if equal else [left - right])
-    doubtful = [gap for gap in gaps if not (gap.is_Rational and gap >= 0)]
+        left, right = (sum(values[frame.mask(event)] for event in side) for side in sides)
+        for gap in [left - right, right - left] if equal else [left - right]:
+            if isinstance(gap, sympy.Expr) or gap < 0:
+                gaps.add(gap)
+    doubtful = list(map(number, gaps))
     return answer_is_sound(verdict, doubtful, rational=subject.table.is_rational)
 
 

@@ -260,3 +260,14 @@ def test_a_fine_time_stays_a_time(kind):
     times = np.array([5, 6], kind)
     assert belief.Frame(times).index(times[1]) == 1
     assert [label.dtype for label in belief.Frame(times)] == [kind, kind]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("names", ["asin sin", "asin cos", "acos sin", "acos cos", "atan tan"])
+def test_an_arc_of_an_angle_whose_digits_cancel(names, sign):
+    (arc, float_arc), (wave, float_wave) = (
+        (getattr(sympy, n), getattr(math, n)) for n in names.split()
+    )
+    angle = log(sympy.exp(Rational(1, 10**60)) - 1)
+    found = value_after(sqrt(arc(sign * wave(x)) ** 2), x, angle)
+    assert math.isclose(as_float(found), abs(float_arc(sign * float_wave(math.log(1e-60)))))

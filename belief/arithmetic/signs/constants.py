@@ -45,7 +45,8 @@ _CONSTANTS = {
 }
 _ROUNDINGS = sympy.floor, sympy.ceiling, sympy.frac, sympy.Mod
 _CASES = sympy.Piecewise, sympy.Max, sympy.Min, sympy.Abs, sympy.sign, sympy.Heaviside, *_ROUNDINGS
-_ARCS, _PERIODIC = (sympy.asin, sympy.acos, sympy.atan), (sympy.sin, sympy.cos, sympy.tan)
+_WAVES = sympy.sin, sympy.cos
+_ARCS = {sympy.asin: _WAVES, sympy.acos: _WAVES, sympy.atan: (sympy.tan,)}
 _AT_ANY_SIZE = sympy.log, sympy.Abs, sympy.sign, sympy.Piecewise, sympy.atan
 _NAMES = "exp log sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc gamma"
 _FUNCTIONS = {getattr(sympy, name): getattr(arb, name) for name in _NAMES.split()} | {
@@ -169,8 +170,10 @@ def _applied(function: type, parts: list[sympy.Expr]) -> sympy.Expr:
         raise UndefinedError
     try:
         check_arguments(function, parts)
-        if function in _ARCS and first.has(*_PERIODIC):
+        if first.func in _ARCS.get(function, ()):
             return _arc(function, first)
+        if function in _ARCS and (-first).func in _ARCS[function]:
+            return (sympy.pi if function is sympy.acos else 0) - _arc(function, -first)
         result = applied(function, parts)
     except LimitError:
         raise UnknownError from None
@@ -184,11 +187,15 @@ def _applied(function: type, parts: list[sympy.Expr]) -> sympy.Expr:
     return result
 
 
-def _arc(function: type, argument: sympy.Expr) -> sympy.Expr:
-    """sympy undoes asin(sin(t)) by finding the period of t from a few digits."""
-    plain, result = function(argument, evaluate=False), function(argument)
-    ball = finite_ball(plain, _TRANSCENDENTAL_BITS)
-    return result if ball.overlaps(finite_ball(result, _TRANSCENDENTAL_BITS)) else plain
+def _arc(function: type, wave: sympy.Expr) -> sympy.Expr:
+    """An arc of the matching `wave`. sympy would find the period of its angle from a few digits."""
+    angle = wave.args[0] + (sympy.pi / 2 if wave.func is sympy.cos else 0)
+    turns = _floor(angle / sympy.pi + sympy.S.Half)
+    rest = angle - turns * sympy.pi
+    if function is sympy.atan:
+        return rest
+    arcsine = -rest if turns.is_odd else rest
+    return arcsine if function is sympy.asin else sympy.pi / 2 - arcsine
 
 
 def check_arguments(function: type, parts: Sequence[sympy.Basic]) -> None:
