@@ -152,6 +152,11 @@ class _Probability(Fraction):
     __mod__, __rmod__ = _both_ways(operator.mod)
     __pow__, __rpow__ = _both_ways(operator.pow)
 
+    @property
+    def is_integer(self) -> bool:
+        """From Python 3.12 a `Fraction` has a method of this name, which would read as True."""
+        return self.denominator == 1
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
