@@ -49,7 +49,7 @@ def test_faulty_assessments(content, message):
         credal.read_assessments(text(content))
 
 
-@pytest.mark.parametrize("label", [*AWKWARD, *LABELS, "lower", "act", "note", "id"], ids=ascii)
+@pytest.mark.parametrize("label", [*AWKWARD, *LABELS, "lower", "act", "note", "id"])
 def test_assessments_and_acts_read_back(label):
     rules = [probability([label], upper=0.5), expectation([-x, 2], lower="-1/3", given=["z"])]
     stated = Assessments([label, "z"], rules, assume=x < 1)

@@ -219,7 +219,7 @@ def assert_no_formula(content):
                 assert is_number or not cell.lstrip().startswith(tuple("=+-@"))
 
 
-@pytest.mark.parametrize("label", AWKWARD + LABELS, ids=ascii)
+@pytest.mark.parametrize("label", AWKWARD + LABELS)
 def test_each_awkward_label_reads_back(label):
     sources = {str(label): MassFunction.from_masks([label, "z"], [1, 3], ["1/3", "2/3"])}
     assert_no_formula(content := written(belief.write_masses, sources))
