@@ -140,7 +140,7 @@ def test_lists_and_mappings():
     assert read_counts([2, 1], count=True, frame=["I", "U"]) == EMAILS
 
 
-@pytest.mark.parametrize("label", [*AWKWARD, *LABELS, "count"], ids=ascii)
+@pytest.mark.parametrize("label", [*AWKWARD, *LABELS, "count"])
 def test_counts_read_back(label):
     pairs = [(label, n), ("y", 0), ("z", 10**5000), ({label, "y"}, 1), ({label, "y", "z"}, 2)]
     counts = Counts.from_pairs(pairs, frame=[label, "y", "z"])
