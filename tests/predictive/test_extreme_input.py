@@ -172,3 +172,11 @@ def test_a_numerical_search_with_a_prior_mean_next_to_1():
     assert float(model.cdf(0, "3/4").lower) == pytest.approx(least, rel=1e-9, abs=0)
     exact = pytest.approx([*map(float, model.future_probability(0, 6, 5))], rel=1e-9, abs=0)
     assert [*map(float, model.future_probability(0, 6, 5, exact=False))] == exact
+
+
+def test_a_variance_with_symbols_in_the_counts_and_in_both_ends_of_s():
+    n, s = sympy.symbols("n s", positive=True)
+    found = predictive.ImpreciseDirichlet([n, 5], s=(s, 2 * s)).variance(0)
+    at = {n: 1, s: 1}
+    # For counts (1, 5) and s = 2: Beta(1, 7), and the best mixture of that with Beta(3, 5).
+    assert [bound.subs(at) for bound in found] == [sympy.Rational(7, 576), sympy.Rational(23, 648)]

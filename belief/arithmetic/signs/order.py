@@ -26,6 +26,7 @@ from belief.errors import InputError
 from belief.evaluation import require_evaluation
 
 _NUMBERS = {POSITIVE: 1, NEGATIVE: -1, ZERO: 0}
+_FEW_OPERATIONS = 30
 
 
 def sign(value: sympy.Expr, assume: Boolean = sympy.true) -> int | None:
@@ -85,15 +86,24 @@ def _extreme(values: Iterable[sympy.Expr], assume: Boolean, kind: type, better: 
     given = [sympy.sympify(value, strict=True) for value in values]
     flat = [part for value in given for part in (value.args if value.func is kind else [value])]
     kept: list[sympy.Expr] = []
+    tangled = []
     # Numbers come first: they are the cheapest to compare, and the best to keep in a tie.
     for value in sorted(dict.fromkeys(flat), key=lambda value: not value.is_Rational):
-        if not any(_compares(other, better, value, assume) for other in kept):
-            kept = [other for other in kept if not _compares(value, better, other, assume)] + [
-                value
-            ]
+        if _is_tangled(value):
+            tangled.append(value)
+        elif not any(_compares(other, better, value, assume) for other in kept):
+            kept = [other for other in kept if not _compares(value, better, other, assume)]
+            kept.append(value)
+    kept += tangled
     if not kept:
         raise InputError("There is no least or greatest of no values. Give at least one.")
     return kept[0] if len(kept) == 1 else kind(*kept, evaluate=False)
+
+
+def _is_tangled(value: sympy.Expr) -> bool:
+    """Whether trying to drop it from a `Min` or `Max` would cost seconds for each comparison."""
+    has_cases = value.has(sympy.Min, sympy.Max)
+    return has_cases and len(symbols_of(value)) > 1 and sympy.count_ops(value) > _FEW_OPERATIONS
 
 
 def ordering(values: Iterable[sympy.Expr], assume: Boolean = sympy.true) -> list[int] | None:
